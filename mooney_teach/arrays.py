@@ -1,0 +1,16 @@
+"""The arrays that the course passes around, in which NaN marks pixels off the surface."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import ndimage
+
+Array = NDArray[Any]
+Mask = NDArray[np.bool_]
+
+
+def extend(field: Array) -> Array:
+    """Fill the NaN pixels of an (H, W) or (H, W, C) field from their nearest neighbours."""
+    missing = np.isnan(np.atleast_3d(field)).any(axis=-1)
+    return field[tuple(ndimage.distance_transform_edt(missing, return_distances=False, return_indices=True))]

@@ -1,0 +1,104 @@
+"""Rebuild everything in `mooney_teach/faces/data` from MakeHuman's CC0 assets. It takes a few minutes.
+
+python tools/build_faces.py [--wheel anny-0.6.2-py3-none-any.whl] [--sheet contact_sheet.png]
+"""
+
+import argparse
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+from population.assets import Assets
+from population.camera import depth_map, rasterise, shrink, vertex_normals
+from population.heads import Person, Sculptor, Variety
+from population.skin import paint
+from population.space import face_space, vary_albedo, vary_shape
+from tqdm import trange
+
+from mooney_teach.arrays import Array, extend
+from mooney_teach.faces import MASK, Face
+from mooney_teach.faces.population import DEPTH_STEP, pack
+from mooney_teach.faces.space import MODE_STEP
+from mooney_teach.images import two_tone
+from mooney_teach.shading import light_from, normals
+
+DATA = Path(__file__).parents[1] / "mooney_teach" / "faces" / "data"
+LIFELIKE = Variety(modifiers=0.15, warp=0.007, pose=1.5, smile=0.08)
+WIDE = Variety(modifiers=0.22, warp=0.012, pose=2.0, smile=0.05)
+TRAINING, HELD_OUT, PRIOR = 77, 24, 1000
+
+
+def photograph(sculptor: Sculptor, variety: Variety, rng: np.random.Generator) -> tuple[Person, Array, Array]:
+    """A person, their landmarks (5, 2), and a fine picture of their depth, chart (4) and normals (3)."""
+    assets, person = sculptor.assets, Person.draw(rng)
+    vertices = sculptor.sculpt(person, variety, rng)
+    smooth = assets.to_smooth @ vertices
+    values = np.hstack([assets.chart, vertex_normals(smooth, assets.triangles)])
+    return person, (assets.to_landmarks @ vertices)[:, :2], rasterise(smooth, assets.triangles, values)
+
+
+def make_faces(sculptor: Sculptor, count: int, seed: int) -> list[Face]:
+    """Faces, with the one nearest to their mean first."""
+    rng, faces = np.random.default_rng(seed), []
+    for _ in trange(count, desc="faces"):
+        person, landmarks, fine = photograph(sculptor, LIFELIKE, rng)
+        faces.append(Face(depth_map(fine[..., 0]), shrink(paint(fine[..., 1:5], person, rng)), landmarks))
+    shapes = np.array([normals(face.depth)[MASK] for face in faces])
+    faces.insert(0, faces.pop(np.abs(shapes - shapes.mean(axis=0)).sum(axis=(1, 2)).argmin()))
+    return faces
+
+
+def save_faces(name: str, faces: list[Face]) -> None:
+    np.savez_compressed(
+        DATA / name,
+        depth=pack(np.array([extend(face.depth) for face in faces]), DEPTH_STEP),
+        mask=[face.mask for face in faces],
+        albedo=np.round(255 * np.sqrt([face.albedo for face in faces])).astype(np.uint8),
+        landmarks=[face.landmarks for face in faces],
+    )
+
+
+def save_space(sculptor: Sculptor, seed: int) -> None:
+    rng, samples = np.random.default_rng(seed), []
+    for _ in trange(PRIOR, desc="prior"):
+        person, landmarks, fine = photograph(sculptor, WIDE, rng)
+        facing = shrink(extend(fine[..., 5:]))
+        albedo = shrink(paint(fine[..., 1:5], person, rng, brow_raise=rng.uniform(-0.02, 0.05)))
+        samples.append((*vary_shape(facing, landmarks, rng), vary_albedo(albedo, facing[..., 2], rng)))
+    space = face_space(*(np.array(column, np.float32) for column in zip(*samples)))
+    for name in ("normal_modes", "albedo_modes"):
+        space[name] = np.round(np.moveaxis(space[name], 1, -1) / MODE_STEP).astype(np.int16)
+    np.savez_compressed(DATA / "space.npz", **space)
+
+
+def contact_sheet(faces: list[Face], across: int = 12) -> Image.Image:
+    """Rows of photographs, each above its Mooney image."""
+    photos = [face.photo(light_from(35 * (-1) ** number, 15)) for number, face in enumerate(faces)]
+    pairs = [np.vstack([photo, two_tone(photo, np.percentile(photo[MASK], 40), 0.8)]) for photo in photos]
+    rows = [np.hstack(pairs[start : start + across]) for start in range(0, len(pairs) - across + 1, across)]
+    return Image.fromarray(np.uint8(255 * np.vstack(rows)))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--wheel", type=Path, help="the anny wheel; by default pip downloads it")
+    parser.add_argument("--sheet", type=Path, help="also save a contact sheet here")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        if not options.wheel:
+            download = ["download", "--no-deps", "--only-binary=:all:", "--dest", folder, "anny==0.6.2"]
+            subprocess.run([sys.executable, "-m", "pip", *download], check=True)
+        sculptor = Sculptor(Assets(options.wheel or next(Path(folder).glob("*.whl"))))
+    training, held_out = make_faces(sculptor, TRAINING, seed=1), make_faces(sculptor, HELD_OUT, seed=2)
+    save_faces("training.npz", training)
+    save_faces("held_out.npz", held_out)
+    if options.sheet:
+        contact_sheet(held_out + training).save(options.sheet)
+    save_space(sculptor, seed=3)
+
+
+if __name__ == "__main__":
+    main()

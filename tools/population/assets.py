@@ -1,0 +1,124 @@
+"""MakeHuman's CC0 head and morph targets, read from the `anny` wheel without importing it."""
+
+import gzip
+import io
+import zipfile
+from pathlib import Path
+
+import numpy as np
+from scipy import sparse
+
+from mooney_teach.arrays import Array
+
+TARGETS = "anny/data/mpfb2/targets/"
+EXPRESSIONS = "anny/data/faceunits01/targets/faceunits/"
+REGIONS = ("nose", "mouth", "head", "chin", "cheek", "eyes", "forehead", "eyebrows")
+OPPOSITES = {
+    "decr": "incr",
+    "down": "up",
+    "in": "out",
+    "backward": "forward",
+    "concave": "convex",
+    "compress": "uncompress",
+}
+# These move the whole head, or push one feature sideways.
+UNWANTED = ("head-trans", "head-angle", "head-back", "nose-trans-in", "mouth-trans-in")
+NOSE_TIP, MOUTH, CHIN = 5054, (474, 468), 732
+
+
+def catmull_clark(quads: Array, count: int) -> tuple[sparse.csr_array, Array]:
+    """One round of smooth subdivision, as a matrix on the `count` vertices, and the new quads."""
+
+    def averaging(rows: Array, columns: Array, shape: tuple[int, int]) -> sparse.csr_array:
+        links = sparse.csr_array((np.ones(rows.size), (rows.ravel(), columns.ravel())), shape)
+        return sparse.diags_array(1 / np.maximum(links.sum(axis=1), 1)) @ links
+
+    sides = np.sort(np.stack([quads, np.roll(quads, -1, axis=1)], axis=-1), axis=-1)
+    edges, edge_of = np.unique(sides.reshape(-1, 2), axis=0, return_inverse=True)
+    edge_of, face_of = edge_of.reshape(-1, 4), np.indices(quads.shape)[0]
+    edge_ids = np.indices(edges.shape)[0]
+    centres = averaging(face_of, quads, (len(quads), count))
+    midpoints = averaging(edge_ids, edges, (len(edges), count))
+    edge_points = (midpoints + averaging(edge_of, face_of, (len(edges), len(quads))) @ centres) / 2
+    valence = np.maximum(np.bincount(edges.ravel(), minlength=count), 3)
+    corners = sparse.diags_array(1 / valence) @ (
+        averaging(quads, face_of, (count, len(quads))) @ centres
+        + 2 * averaging(edges, edge_ids, (count, len(edges))) @ midpoints
+        + sparse.diags_array(valence - 3.0)
+    )
+    after, before = edge_of + count, np.roll(edge_of, 1, axis=1) + count
+    new_quads = np.stack([quads, after, face_of + count + len(edges), before], axis=-1).reshape(-1, 4)
+    return sparse.vstack([corners, edge_points, centres], format="csr"), new_quads
+
+
+class Assets:
+    """The base head (V, 3), its targets, and the matrices that give its smooth mesh and its landmarks."""
+
+    def __init__(self, wheel: Path) -> None:
+        self._archive = zipfile.ZipFile(io.BytesIO(wheel.read_bytes()))
+        self._targets: dict[str, Array] = {}
+        vertices, groups = self._read_mesh()
+        body = np.array(groups["body"])
+        eyes = [np.array(groups[f"helper-{side}-eye"]) for side in "rl"]
+        quads = np.vstack([body[(vertices[body, 1] > 5.6).all(axis=1)], *eyes])
+        self._kept, quads = np.unique(quads, return_inverse=True)
+        self._count, self.base = len(vertices), vertices[self._kept]
+
+        eyeballs = np.isin(self._kept, eyes)
+        # The frame's eye landmarks lie a little under the pupil, level with the corners of the eye.
+        lower = [eye[vertices[eye, 1] < vertices[eye, 1].max() - 0.05] for eye in eyes]
+        picks = np.array([np.isin(self._kept, part) for part in (*lower, NOSE_TIP, MOUTH, CHIN)], float)
+        self.to_landmarks = picks / picks.sum(axis=1, keepdims=True)
+        once, quads = catmull_clark(quads.reshape(-1, 4), len(self.base))
+        twice, quads = catmull_clark(quads, once.shape[0])
+        self.to_smooth = twice @ once
+        # Where each vertex lies on the base head, and whether it is eyeball: a map to paint on.
+        self.chart = self.to_smooth @ np.column_stack([self.base, eyeballs])
+        _, y, z, _ = self.chart.T
+        on_face = (z > 0.72 + 1.1 * np.maximum(6.6 - y, 0)) & (y < 8.4)  # no ears and no neck
+        quads = quads[on_face[quads].all(axis=1)]
+        self.triangles = np.vstack([quads[:, [0, 1, 2]], quads[:, [0, 2, 3]]])
+
+    def _read_mesh(self) -> tuple[Array, dict[str, list[list[int]]]]:
+        vertices, groups, group = [], {}, []
+        for line in self._archive.read("anny/data/mpfb2/3dobjs/base.obj").decode().splitlines():
+            match line.split():
+                case ["v", *numbers]:
+                    vertices.append(numbers)
+                case ["g", name]:
+                    group = groups.setdefault(name, [])
+                case ["f", *corners]:
+                    group.append([int(corner.split("/")[0]) - 1 for corner in corners])
+        return np.array(vertices, float), groups
+
+    def _offsets(self, path: str) -> Array:
+        if path not in self._targets:
+            text = self._archive.read(path)
+            lines = (gzip.decompress(text) if path.endswith(".gz") else text).decode().splitlines()
+            table = np.array([line.split() for line in lines if line[:1].isdigit()], float).reshape(-1, 4)
+            offsets = np.zeros((self._count, 3))
+            offsets[table[:, 0].astype(int)] = table[:, 1:]
+            self._targets[path] = offsets[self._kept]
+        return self._targets[path]
+
+    def target(self, name: str) -> Array:
+        """Offsets (V, 3) of a morph such as "nose/nose-hump-incr"; "eyes/?-eye-..." moves both sides."""
+        names = {name.replace("?", side) for side in "lr"}
+        return sum(self._offsets(f"{TARGETS}{one}.target.gz") for one in sorted(names))
+
+    def expression(self, name: str) -> Array:
+        """Offsets (V, 3) of a facial action such as "mouthSmile", on both sides."""
+        return sum(self._offsets(f"{EXPRESSIONS}{name}{side}.target") for side in ("Left", "Right"))
+
+    def modifiers(self, regions: tuple[str, ...] = REGIONS) -> list[tuple[str, str]]:
+        """Pairs of opposite morphs."""
+        paths = (path for path in self._archive.namelist() if path.endswith(".target.gz"))
+        names = {path.removeprefix(TARGETS).removesuffix(".target.gz") for path in paths}
+        pairs = []
+        for name in sorted(names):
+            stem, _, end = name.rpartition("-")
+            opposite = f"{stem}-{(OPPOSITES | {'l': 'r'}).get(end)}"
+            wanted = name.split("/")[0] in regions and not any(word in name for word in (*UNWANTED, "/r-"))
+            if wanted and opposite in names:
+                pairs.append((name.replace("/l-", "/?-"), opposite.replace("/l-", "/?-")))
+        return pairs

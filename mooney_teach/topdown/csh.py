@@ -1,0 +1,115 @@
+"""Shape from a coupled statistical model: Section 3.2 of the paper, after Castelan, Smith and Hancock.
+
+The paper gives only an outline, so the weighting, limits and smoothing here are the course's own.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from scipy import ndimage
+
+from ..arrays import Array
+from ..faces import MASK, Face
+from ..faces.frame import unmask
+from ..shading import normals
+from .observation import Observation
+
+LIMIT = 3.0  # standard deviations
+SMOOTHING = 1.0  # pixels
+MODES = 60
+
+
+@dataclass(frozen=True, eq=False)
+class Eigenspace:
+    """Principal components of F samples of length N.
+
+    Attributes
+    ----------
+    mean : (N,) array
+    modes : (K, N) array with orthonormal rows
+    deviations : (K,) array, largest first
+    coefficients : (F, K) array of the samples themselves
+    """
+
+    mean: Array
+    modes: Array
+    deviations: Array
+    coefficients: Array
+
+    @classmethod
+    def of(cls, samples: Array) -> "Eigenspace":
+        """Decompose (F, N) samples through their small F x F Gram matrix."""
+        mean = samples.mean(axis=0)
+        centred = samples - mean
+        squares, mixtures = np.linalg.eigh(centred @ centred.T)
+        kept = np.flatnonzero(squares > 1e-10 * squares[-1])[::-1]
+        lengths, mixtures = np.sqrt(squares[kept]), mixtures[:, kept]
+        mixtures = mixtures * np.where(mixtures[0] < 0, -1, 1)  # the same signs on every machine
+        return cls(
+            mean, (mixtures / lengths).T @ centred, lengths / np.sqrt(len(samples) - 1), mixtures * lengths
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class CoupledModel:
+    """Image and shape that share K coefficients, each in units of its standard deviation.
+
+    Attributes
+    ----------
+    images, shapes : Eigenspace
+    image_modes, shape_modes : (K, N) arrays
+    """
+
+    images: Eigenspace
+    shapes: Eigenspace
+    image_modes: Array
+    shape_modes: Array
+
+    def depth(self, coefficients: Array, smoothing: float = SMOOTHING) -> Array:
+        """Depth (160, 128) for the first few coupled coefficients, with its change from the mean blurred."""
+        change = np.nan_to_num(unmask(coefficients @ self.shape_modes[: len(coefficients)]))
+        blurred, covered = (ndimage.gaussian_filter(part, smoothing)[MASK] for part in (change, MASK * 1.0))
+        return unmask(self.shapes.mean + blurred / covered)
+
+
+@lru_cache(maxsize=2)
+def _unlit(faces: tuple[Face, ...]) -> tuple[Eigenspace, Array]:
+    """What does not depend on the light: the shapes' eigenspace, and normals times albedo (F, N, 3)."""
+    depths = np.array([face.depth[MASK] for face in faces], float)
+    painted = [normals(face.depth)[MASK] * face.texture[MASK][:, None] for face in faces]
+    return Eigenspace.of(depths - depths.mean(axis=1, keepdims=True)), np.array(painted, np.float32)
+
+
+def training_images(faces: Sequence[Face], light: Array) -> Array:
+    """Pictures (F, N) of the faces under one light, each exposed to a mean brightness of 1."""
+    images = np.maximum(_unlit(tuple(faces))[1] @ np.float32(light), 0, dtype=float)
+    if not images.any(axis=1).all():
+        raise ValueError("that light is behind the face, so there is nothing to train on")
+    return images / images.mean(axis=1, keepdims=True)
+
+
+def train(faces: Sequence[Face], light: Array) -> CoupledModel:
+    """Couple the images of at least two `faces`, under one `light` (3,), with their shapes."""
+    if len(faces) < 2:
+        raise ValueError("a statistical model needs at least two faces")
+    images, shapes = Eigenspace.of(training_images(faces, light)), _unlit(tuple(faces))[0]
+    weight = np.linalg.norm(shapes.deviations) / np.linalg.norm(images.deviations)
+    coupled = Eigenspace.of(np.hstack([weight * images.coefficients, shapes.coefficients]))
+    of_image, of_shape = np.hsplit(coupled.modes * coupled.deviations[:, None], [len(images.modes)])
+    return CoupledModel(images, shapes, of_image @ images.modes / weight, of_shape @ shapes.modes)
+
+
+def fit(model: CoupledModel, observation: Observation, modes: int = MODES) -> Array:
+    """The first `modes` coupled coefficients that best explain the image, each within LIMIT deviations."""
+    from scipy.optimize import lsq_linear  # slow to import
+
+    if modes < 1:
+        raise ValueError(f"modes must be at least 1, not {modes}")
+    seen = observation.seen[MASK]
+    image, mean = observation.image[MASK][seen], model.images.mean[seen]
+    # Black and white lie far outside the training images' range: match gain and offset first.
+    image = (image - image.mean()) * mean.std() / image.std() + mean.mean()
+    orthogonal, triangular = np.linalg.qr(model.image_modes[:modes, seen].T)
+    return lsq_linear(triangular, orthogonal.T @ (image - mean), (-LIMIT, LIMIT), method="bvls").x

@@ -1,0 +1,84 @@
+"""What every method returns."""
+
+import os
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Array, Mask
+from ..faces.space import face_space
+from ..meshes import save_mesh
+from ..shading import normals, unit
+from .bayes import Estimate
+from .observation import Observation
+from .posterior import normal_deviations, sample_shapes
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Reconstruction:
+    """A face recovered from one image.
+
+    Attributes
+    ----------
+    method : str
+    depth : (160, 128) array
+        In the face frame; NaN off the face.
+    light : (3,) array
+        Unit vector toward the light, in the image's axes.
+    observation : Observation
+        The image as the method saw it.
+    prior_depth : (160, 128) array
+    albedo : (160, 128) array or None
+        Up to one factor. CSH gives none.
+    estimate : Estimate or None
+        The posterior, which only "bayes" has.
+    """
+
+    method: str
+    depth: Array
+    light: Array
+    observation: Observation
+    prior_depth: Array
+    albedo: Array | None = None
+    estimate: Estimate | None = None
+
+    def __repr__(self) -> str:
+        return f"<Reconstruction by {self.method} from a {'two-tone' if self.observation.two_tone else 'grey'} image>"
+
+    @property
+    def mask(self) -> Mask:
+        """Pixels (160, 128) on the face."""
+        return np.isfinite(self.depth)
+
+    @property
+    def prior(self) -> "Reconstruction":
+        """The shape before the method looked at the image."""
+        return replace(self, depth=self.prior_depth, albedo=None, estimate=None)
+
+    def normals_in_image(self) -> Array:
+        """Unit normals (H, W, 3) on the input image's pixels and axes; NaN off the face."""
+        alignment = self.observation.alignment
+        field = alignment.push(normals(self.depth) @ alignment.rotation.T, self.observation.image_shape)
+        for row in field:  # in place, since a photograph's normals can take 100 MB
+            row[:] = unit(row)
+        return field
+
+    @cached_property
+    def uncertainty(self) -> Array:
+        """Standard deviations (160, 128, 3) of the components of the normals, in the face frame."""
+        return normal_deviations(self._posterior())
+
+    def samples(self, count: int, rng: np.random.Generator | int = 0) -> Array:
+        """Depth maps (count, 160, 128) drawn from the posterior."""
+        shapes = sample_shapes(self._posterior(), count, np.random.default_rng(rng))
+        return np.array([face_space().depth(shape) for shape in shapes])
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the face as .glb, .obj or .ply, or as a watertight .stl for printing."""
+        save_mesh(self.depth, path)
+
+    def _posterior(self) -> Estimate:
+        if self.estimate is None:
+            raise ValueError('only a reconstruction by method="bayes" has a posterior')
+        return self.estimate

@@ -1,0 +1,118 @@
+"""Depth maps in 3D: as a picture from one side, or as a scene that turns under the mouse."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from ..arrays import Array, Mask, extend
+from ..shading import light_from, render
+from .pictures import ORANGE, Picture
+
+STUDIO_LIGHT = light_from(-30, 25)
+MARKED = 1.5  # a brightness beyond white, which stands for orange
+SCENE_HEIGHT = 330
+
+
+def clay(depth: Array, light: Array = STUDIO_LIGHT) -> Array:
+    """A picture (H, W) of a depth map that shows its shape well."""
+    return render(depth, light, 0.95, ambient=0.12)
+
+
+def turned(depth: Array, colour: Array, degrees: float) -> Array:
+    """The picture (H, W) of a coloured surface turned to the viewer's right; NaN where it is not."""
+    if degrees < 0:
+        return turned(depth[:, ::-1], colour[:, ::-1], -degrees)[:, ::-1]
+    height, width = depth.shape
+    angle, row, column = np.radians(degrees), *np.indices(depth.shape)
+    across = (column - width / 2) * np.cos(angle) + (depth - np.nanmean(depth)) * np.sin(angle) + width / 2
+    # Along a row from the near side, a point shows only if it lands beyond all that came before it.
+    shown = across >= np.fmax.accumulate(across, axis=1)
+    spacing = 4 * width * row  # sets the rows end to end, so that one interpolation does them all
+    picture = np.interp(column + spacing, (across.clip(-width, 2 * width) + spacing)[shown], colour[shown])
+    first, last = np.fmin.reduce(across, axis=1)[:, None], np.fmax.reduce(across, axis=1)[:, None]
+    return np.where((column >= first) & (column <= last), picture, np.nan)
+
+
+def side_view(title: str, depth: Array, colour: Array | None = None, degrees: float = 30) -> Picture:
+    """A three-quarter view of a depth map, as clay unless `colour` (H, W) is given."""
+    return Picture(title, turned(depth, clay(depth) if colour is None else colour, degrees))
+
+
+@dataclass(frozen=True, eq=False)
+class Relief:
+    """One surface of a scene: depth (H, W), its grey `colour` (clay by default), and pixels to mark."""
+
+    title: str
+    depth: Array
+    colour: Array | None = None
+    marked: Mask | None = None
+    lying: bool = False
+    """Show it as a landscape, with depth upward, and not as a face."""
+
+    @property
+    def paint(self) -> Array:
+        """Colour (H, W), with MARKED at the marked pixels."""
+        colour = (clay(self.depth) if self.colour is None else np.nan_to_num(self.colour)).clip(0, 1)
+        return colour if self.marked is None else np.where(self.marked, MARKED, colour)
+
+    def draw(self) -> Image.Image:
+        """A still, for readers without a kernel."""
+        view = turned(self.depth.T, self.paint.T, -55).T if self.lying else turned(self.depth, self.paint, 25)
+        return Picture(self.title, view, tints=[(view > (1 + MARKED) / 2, ORANGE)]).draw()
+
+
+def make_scene(reliefs: Sequence[Relief]) -> Any:
+    """One plotly widget for all the surfaces, since each widget costs 5 MB and a WebGL context."""
+    import plotly.graph_objects as go  # slow to import
+
+    height, width = reliefs[0].depth.shape
+    lying, count = reliefs[0].lying, len(reliefs)
+    surface = {
+        "colorscale": [[0, "black"], [1 / MARKED, "white"], [1.05 / MARKED, ORANGE], [1, ORANGE]],
+        "cmin": 0,
+        "cmax": MARKED,
+        "showscale": False,
+        "hoverinfo": "skip",
+        "contours": {axis: {"highlight": False} for axis in "xyz"},
+        "lighting": {"ambient": 1, "diffuse": 0, "specular": 0, "fresnel": 0},  # we shade it ourselves
+    }
+    # Fixed ranges keep the view still when a surface changes. Plotly's z is the axis that stays up.
+    spans = {"x": width * count, "y": height, "z": height}
+    zoom = min(1.75 / height, 4.0 / spans["x"])
+    scene: dict[str, Any] = {
+        f"{axis}axis": {"visible": False, "range": [-span / 2, span / 2]} for axis, span in spans.items()
+    }
+    scene["aspectratio"] = {axis: span * zoom for axis, span in spans.items()}
+    eye = {"x": 0, "y": -1.8, "z": 1.4} if lying else {"x": -0.9, "y": -2.1, "z": 0.1}
+    scene["camera"] = {"eye": eye, "projection": {"type": "orthographic"}}
+    layout = {
+        "scene": scene,
+        "height": SCENE_HEIGHT,
+        "margin": dict.fromkeys("lrtb", 0),
+        "paper_bgcolor": "black",
+        "template": "none",
+    }
+    figure = go.FigureWidget([go.Surface(**surface) for _ in reliefs], layout)
+    figure._config = {"displayModeBar": False, "scrollZoom": False}  # let the wheel scroll the lesson
+    return figure
+
+
+def update_scene(figure: Any, reliefs: Sequence[Relief]) -> None:
+    """Change the surfaces in place, which keeps the camera where the learner left it."""
+    labels = []
+    with figure.batch_update():
+        for number, (trace, relief) in enumerate(zip(figure.data, reliefs, strict=True)):
+            height, width = relief.depth.shape
+            centre = (number - (len(reliefs) - 1) / 2) * width
+            row, column = np.indices((height, width))
+            x, y, z = column - width / 2 + centre, height / 2 - row, relief.depth - np.nanmean(relief.depth)
+            # Plotly leaves a hole only where its own z is NaN.
+            points = (x, y, z) if relief.lying else (x, -extend(z), y + 0 * z)
+            trace.x, trace.y, trace.z, trace.surfacecolor = np.float32([*points, relief.paint])
+            place = {"y": -height / 2, "z": -height / 5} if relief.lying else {"y": 0, "z": -height / 2 + 4}
+            style = {"showarrow": False, "font": {"color": "white", "size": 15}}
+            labels.append({"text": relief.title, "x": centre, **place, **style})
+        figure.layout.scene.annotations = labels

@@ -5,21 +5,26 @@ from pathlib import Path
 
 import numpy as np
 
-from .arrays import Array
+from .arrays import Array, Mask
 
 FORMATS = ("glb", "obj", "ply", "stl")
 MM_PER_PIXEL = 1.25  # the frame's eyes are 50.6 pixels apart, and an adult's about 63 mm
 BASE_THICKNESS = 3.0  # mm
 
 
+def grid_triangles(surface: Mask) -> Array:
+    """Triangles (T, 3) facing the viewer, as indices into the pixels of an (H, W) mask in reading order."""
+    number = np.where(surface, surface.cumsum().reshape(surface.shape) - 1, -1)
+    corners = np.stack([number[:-1, :-1], number[1:, :-1], number[1:, 1:], number[:-1, 1:]], axis=-1)
+    return corners[(corners >= 0).all(axis=-1)][:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)
+
+
 def triangulate(depth: Array) -> tuple[Array, Array]:
     """Vertices (V, 3), centred with y up, and triangles (T, 3) that face the viewer."""
-    number = np.arange(depth.size).reshape(depth.shape)
-    corners = np.stack([number[:-1, :-1], number[1:, :-1], number[1:, 1:], number[:-1, 1:]], axis=-1)
-    quads = corners[np.isfinite(depth.ravel()[corners]).all(axis=-1)]
-    used, triangles = np.unique(quads[:, [0, 1, 2, 0, 2, 3]], return_inverse=True)
-    row, column = np.unravel_index(used, depth.shape)
-    vertices = np.column_stack([column, -row, depth.ravel()[used]])
+    surface = np.isfinite(depth)
+    used, triangles = np.unique(grid_triangles(surface), return_inverse=True)
+    row, column = np.nonzero(surface)
+    vertices = np.column_stack([column, -row, depth[surface]])[used]
     return vertices - (vertices.min(axis=0) + vertices.max(axis=0)) / 2, triangles.reshape(-1, 3)
 
 

@@ -14,7 +14,7 @@ from ..arrays import Array
 
 
 def polar_grid(size: int, extent: float = 1.0) -> tuple[Array, Array]:
-    """r and theta (size, size) at the pixel centres of a square reaching `extent`; r is NaN off the sphere."""
+    """r and theta (size, size) at the pixel centres of a square out to `extent`; NaN off the sphere."""
     x = ((np.arange(size) + 0.5) * 2 / size - 1) * extent
     r = np.hypot(x, x[:, None])
     return np.where(r < 1, r, np.nan), np.arctan2(-x[:, None], x)

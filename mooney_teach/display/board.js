@@ -34,7 +34,21 @@ function makeClickable(frame, model) {
   });
 }
 
+// Plotly refits only when the window is resized, so it would keep the width it guessed while hidden.
+function keepSceneFitted(board, text) {
+  const watcher = new ResizeObserver(() => {
+    const scene = board.parentElement?.querySelector(".mt-scene");
+    if (!scene) return;
+    if (!scene.dataset.watched) watcher.observe(scene);
+    scene.dataset.watched = "true";
+    window.dispatchEvent(new Event("resize"));
+  });
+  watcher.observe(text);
+  return watcher;
+}
+
 function render({ model, el }) {
+  el.classList.add("mt-board");
   const row = add(el, "div", "mt-pictures");
   const bar = add(el, "progress", "mt-progress");
   const problem = add(el, "div", "mt-problem");
@@ -45,6 +59,7 @@ function render({ model, el }) {
 
   function showPictures() {
     const pictures = model.get("pictures");
+    row.style.setProperty("--count", pictures.length);
     while (row.children.length > pictures.length) release(row.removeChild(row.lastChild));
     pictures.forEach(({ title, alt, png, aspect }, index) => {
       if (!row.children[index]) {
@@ -59,7 +74,14 @@ function render({ model, el }) {
       figure.style.setProperty("--aspect", aspect);
       figure.firstChild.textContent = title;
       const src = URL.createObjectURL(new Blob([png], { type: "image/png" }));
-      Object.assign(figure.querySelector("img"), { alt, src });
+      const image = Object.assign(figure.querySelector("img"), { alt, src });
+      image.getAnimations().forEach((animation) => animation.cancel());
+      if (index === 0 && model.get("flash")) {
+        // A dark pause first, in which the new picture decodes and the eye returns from the button.
+        const timing = { delay: 400, duration: model.get("flash"), easing: "step-end", fill: "both" };
+        image.animate({ opacity: [1, 0] }, timing);
+        image.animate({ opacity: [0, 0] }, timing.delay);
+      }
     });
   }
 
@@ -74,7 +96,11 @@ function render({ model, el }) {
   for (const name of ["text", "problem", "done"]) model.on(`change:${name}`, showText);
   showPictures();
   showText();
-  return () => [...row.children].forEach(release);
+  const watcher = keepSceneFitted(el, text);
+  return () => {
+    watcher.disconnect();
+    [...row.children].forEach(release);
+  };
 }
 
 export default { render };

@@ -25,6 +25,8 @@ class Board(anywidget.AnyWidget):
     """The share of slow work that is finished, or None when there is none."""
     clickable = traitlets.Bool(False).tag(sync=True)
     """Whether the first picture sends {"x": ..., "y": ...}, as shares of its size, when clicked."""
+    flash = traitlets.Int(0).tag(sync=True)
+    """If set, the first picture shows for only this many milliseconds after each change."""
 
     def progress(self, steps: Collection[Any]) -> Iterator[Any]:
         """Pass the steps through, with a bar that fills."""
@@ -57,5 +59,5 @@ def progress_bar(steps: Collection[Any]) -> Iterator[Any]:
         yield from board.progress(steps)
     finally:
         if handle:
-            handle.update({"text/plain": ""}, raw=True)
+            handle.update({}, raw=True)
         close_all(board)

@@ -23,10 +23,22 @@ def steps(label: str, values: Sequence[float], value: float) -> widgets.ValueWid
     return widgets.SelectionSlider(options=options, value=value, description=label, style=_WHOLE_LABEL)
 
 
+class Menu(widgets.Dropdown):
+    """A menu of names, with what each stands for kept apart: ipywidgets cannot compare arrays."""
+
+    meanings: dict[str, Any]
+
+
 def choice(label: str, options: Mapping[str, Any] | Sequence[str], start: int = 0) -> widgets.ValueWidget:
     """A menu of names, or of names that stand for values, open at number `start`."""
-    listed = list(options.items() if isinstance(options, Mapping) else options)
-    return widgets.Dropdown(options=listed, index=start, description=label, style=_WHOLE_LABEL)
+    menu = Menu(options=list(options), index=start, description=label, style=_WHOLE_LABEL)
+    menu.meanings = dict(options) if isinstance(options, Mapping) else {name: name for name in options}
+    return menu
+
+
+def value_of(control: widgets.ValueWidget) -> Any:
+    """What a control is set to."""
+    return control.meanings[control.value] if isinstance(control, Menu) else control.value
 
 
 def switch(label: str, value: bool = False) -> widgets.ValueWidget:

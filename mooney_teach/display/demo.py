@@ -11,6 +11,7 @@ from IPython import get_ipython
 
 from ..threads import one_thread
 from .board import Board, close_all, live_view
+from .controls import value_of
 from .pictures import Panel, Picture
 from .stills import encode, publish, still
 from .surfaces import Relief, make_scene, update_scene
@@ -39,6 +40,8 @@ class Demo(widgets.VBox):
         Called with the (x, y) pixel of a click on the first picture, before a redraw.
     extras : list of widgets, optional
         Shown after the controls.
+    private : bool
+        Take no still, because the first view may show the learner's own picture.
     **controls : widgets from `controls`
 
     Attributes
@@ -57,6 +60,7 @@ class Demo(widgets.VBox):
         buttons: Mapping[str, Callable[["Demo"], None]] | None = None,
         on_click: Callable[[float, float], None] | None = None,
         extras: Sequence[widgets.Widget] = (),
+        private: bool = False,
         **controls: widgets.ValueWidget,
     ) -> None:
         super().__init__(_dom_classes=["mt-demo"])
@@ -78,12 +82,12 @@ class Demo(widgets.VBox):
         _close_on_rerun(self)
         self.refresh()
         # Taken once, so that what a learner loads later never lands in the saved notebook.
-        self._still = still(self.view.panels, self._caption(self.view)) if self.view else None
+        self._still = still(self.view.panels, self._caption(self.view)) if self.view and not private else None
 
     @property
     def values(self) -> dict[str, Any]:
         """Each control's value, by name."""
-        return {name: control.value for name, control in self.controls.items()}
+        return {name: value_of(control) for name, control in self.controls.items()}
 
     def refresh(self) -> None:
         """Draw again."""
@@ -134,14 +138,14 @@ class Demo(widgets.VBox):
             self.act(partial(self._on_click, click["x"] * width - 0.5, click["y"] * height - 0.5))
 
     def _caption(self, view: View) -> str:
-        labels = [control.description for control in self.controls.values()] + list(self.buttons)
+        labels = [part.description for part in self.children[0].children if getattr(part, "description", "")]
         return f"{view.text}\nRun the lesson to use the controls: {'; '.join(labels)}."
 
     def _ipython_display_(self) -> None:
         if self.comm is None:
             print("This demo was closed when the cell that made it ran again.")
         else:
-            publish(self._still, self.alt if self._still else self.board.problem, **live_view(self))
+            publish(self._still, self.alt if self.view else self.board.problem, **live_view(self))
 
     def close(self) -> None:
         """Free the widgets and pictures."""

@@ -15,7 +15,7 @@ from ..arrays import Array, Mask
 # Okabe and Ito's colours, which stay distinct under colour blindness.
 BLUE, ORANGE, GREEN, PINK, SKY, RED = "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00"
 GREY = "#777777"
-HEIGHT = 320
+HEIGHT = 330
 
 
 class Panel(Protocol):

@@ -66,7 +66,7 @@ def _backdrop(axes: Axes, legend: tuple[tuple[str, str, str], ...]) -> tuple[Any
     from matplotlib.figure import Figure
 
     width, height = (3.7 if axes.square else 4.6), 3.6
-    columns = 1 if max((len(entry[0]) for entry in legend), default=0) > 5 * width else 2
+    columns = max(1, int(10.5 * width / (5 + max((len(entry[0]) for entry in legend), default=0))))
     top = height - 0.12 - 0.24 * -(-len(legend) // columns)
     figure = Figure((width, height), dpi=110)
     canvas = FigureCanvasAgg(figure)

@@ -4,39 +4,56 @@ import io
 import textwrap
 from collections.abc import Mapping, Sequence
 
+import numpy as np
 from IPython.display import display
 from PIL import Image, ImageDraw
+from PIL.PngImagePlugin import PngInfo
 
 from ..arrays import Array
 from .pictures import Panel, Picture, font
+from .plots import Plot
 
 WIDTH, GAP, LINE = 880, 8, 20
 
 
-def encode(picture: Image.Image, effort: int = 1) -> bytes:
+def encode(picture: Image.Image, effort: int = 1, notes: PngInfo | None = None) -> bytes:
     """A picture as PNG bytes."""
     file = io.BytesIO()
-    picture.save(file, "PNG", compress_level=effort)
+    picture.save(file, "PNG", compress_level=effort, pnginfo=notes)
     return file.getvalue()
 
 
-def still(panels: Sequence[Panel], caption: str = "") -> bytes:
-    """One PNG of the panels in a row, under their titles and above a caption."""
-    pictures = [panel.draw().convert("RGB") for panel in panels]
+def _row(titles: Sequence[str], pictures: Sequence[Image.Image]) -> Image.Image:
+    """Pictures of one height, centred under their titles."""
     aspects = [picture.width / picture.height for picture in pictures]
-    height = min(300, int((WIDTH - GAP * (len(panels) + 1)) / sum(aspects)))
+    height = min(300, int((WIDTH - GAP * (len(pictures) + 1)) / sum(aspects)))
     widths = [max(1, round(height * aspect)) for aspect in aspects]
-    titles = [textwrap.wrap(panel.title, max(1, int(width / 7.8))) for panel, width in zip(panels, widths)]
-    top = GAP + LINE * max(map(len, titles))
-    lines = [part for line in caption.splitlines() for part in textwrap.wrap(line, 108)]
-    sheet = Image.new("RGB", (WIDTH, top + height + 2 * GAP + LINE * len(lines)), "white")
-    pen, left = ImageDraw.Draw(sheet), (WIDTH - sum(widths) - GAP * (len(panels) - 1)) // 2
-    for title, picture, width in zip(titles, pictures, widths):
-        pen.text((left + width / 2, top - 4), "\n".join(title), "black", font(14), "md", align="center")
-        sheet.paste(picture.resize((width, height), Image.Resampling.LANCZOS), (left, top))
+    wrapped = [textwrap.wrap(title, max(1, int(width / 7.8))) for title, width in zip(titles, widths)]
+    top = GAP + LINE * max(map(len, wrapped))
+    row = Image.new("RGB", (WIDTH, top + height), "white")
+    pen, left = ImageDraw.Draw(row), (WIDTH - sum(widths) - GAP * (len(pictures) - 1)) // 2
+    for lines, picture, width in zip(wrapped, pictures, widths):
+        pen.text((left + width / 2, top - 4), "\n".join(lines), "black", font(14), "md", align="center")
+        row.paste(picture.resize((width, height), Image.Resampling.LANCZOS), (left, top))
         left += width + GAP
-    pen.text((GAP, top + height + GAP), "\n".join(lines), "black", font(15))
-    return encode(sheet.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE), effort=9)
+    return row
+
+
+def still(panels: Sequence[Panel], caption: str = "") -> bytes:
+    """One PNG of the panels above a caption. Graphs get a row of their own if one row would crush them."""
+    titles, pictures = [panel.title for panel in panels], [panel.draw().convert("RGB") for panel in panels]
+    crushed = sum(picture.width / picture.height for picture in pictures) > 4
+    apart = np.array([crushed and isinstance(panel, Plot) for panel in panels])
+    groups = [np.flatnonzero(chosen) for chosen in (apart, ~apart) if chosen.any()]
+    rows = [_row([titles[at] for at in group], [pictures[at] for at in group]) for group in groups]
+    lines = [part for line in caption.splitlines() for part in textwrap.wrap(line, 108)]
+    bottom = sum(row.height for row in rows)
+    sheet = Image.new("RGB", (WIDTH, bottom + 2 * GAP + LINE * len(lines)), "white")
+    sheet.paste(Image.fromarray(np.vstack(rows)))
+    ImageDraw.Draw(sheet).text((GAP, bottom + GAP), "\n".join(lines), "black", font(15))
+    notes = PngInfo()
+    notes.add_text("pictures_end", str(bottom))  # where a thumbnail cuts off the caption
+    return encode(sheet.point(lambda level: round(level / 5) * 5), 6, notes)  # fewer levels halve the file
 
 
 def publish(png: bytes | None, alt: str, **other_views: object) -> None:

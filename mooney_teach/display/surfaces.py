@@ -6,14 +6,16 @@ from typing import Any
 
 import numpy as np
 from PIL import Image
+from scipy import ndimage
 
 from ..arrays import Array, Mask, extend
+from ..meshes import grid_triangles
 from ..shading import light_from, render
 from .pictures import ORANGE, Picture
 
 STUDIO_LIGHT = light_from(-30, 25)
 MARKED = 1.5  # a brightness beyond white, which stands for orange
-SCENE_HEIGHT = 330
+SCENE_HEIGHT = 360
 
 
 def clay(depth: Array, light: Array = STUDIO_LIGHT) -> Array:
@@ -60,8 +62,15 @@ class Relief:
 
     def draw(self) -> Image.Image:
         """A still, for readers without a kernel."""
-        view = turned(self.depth.T, self.paint.T, -55).T if self.lying else turned(self.depth, self.paint, 25)
-        return Picture(self.title, view, tints=[(view > (1 + MARKED) / 2, ORANGE)]).draw()
+        if not self.lying:
+            return side_view(self.title, self.depth, self.paint, 25).draw()
+        # A landscape is seen at a steep slant, which needs finer pixels and more room above and below.
+        surface, margin = np.isfinite(self.depth), ((0, 0), (len(self.depth) // 4,) * 2)
+        layers = 3 * extend(self.depth), extend(np.where(surface, self.paint.clip(0, 1), np.nan)), self.paint > 1
+        depth, grey, marked = (np.pad(ndimage.zoom(layer.T, 3, float, order=1), margin) for layer in layers)
+        depth[np.pad(ndimage.zoom(surface.T, 3, float, order=1), margin) < 0.5] = np.nan
+        grey, marked = (turned(depth, layer, -55).T for layer in (grey, marked))
+        return Picture(self.title, grey, tints=[(marked > 0.5, ORANGE)]).draw()
 
 
 def make_scene(reliefs: Sequence[Relief]) -> Any:
@@ -76,12 +85,11 @@ def make_scene(reliefs: Sequence[Relief]) -> Any:
         "cmax": MARKED,
         "showscale": False,
         "hoverinfo": "skip",
-        "contours": {axis: {"highlight": False} for axis in "xyz"},
         "lighting": {"ambient": 1, "diffuse": 0, "specular": 0, "fresnel": 0},  # we shade it ourselves
     }
     # Fixed ranges keep the view still when a surface changes. Plotly's z is the axis that stays up.
     spans = {"x": width * count, "y": height, "z": height}
-    zoom = min(1.75 / height, 4.0 / spans["x"])
+    zoom = min(2.0 / height, 4.0 / spans["x"])
     scene: dict[str, Any] = {
         f"{axis}axis": {"visible": False, "range": [-span / 2, span / 2]} for axis, span in spans.items()
     }
@@ -95,8 +103,10 @@ def make_scene(reliefs: Sequence[Relief]) -> Any:
         "paper_bgcolor": "black",
         "template": "none",
     }
-    figure = go.FigureWidget([go.Surface(**surface) for _ in reliefs], layout)
-    figure._config = {"displayModeBar": False, "scrollZoom": False}  # let the wheel scroll the lesson
+    # A mesh's flat arrays travel as bytes. A plotly Surface would go as slow JSON, which has no NaN.
+    figure = go.FigureWidget([go.Mesh3d(**surface) for _ in reliefs], layout)
+    figure.add_class("mt-scene")
+    figure._config = {"displayModeBar": False, "scrollZoom": False, "responsive": True}  # let the wheel scroll the lesson
     return figure
 
 
@@ -107,12 +117,13 @@ def update_scene(figure: Any, reliefs: Sequence[Relief]) -> None:
         for number, (trace, relief) in enumerate(zip(figure.data, reliefs, strict=True)):
             height, width = relief.depth.shape
             centre = (number - (len(reliefs) - 1) / 2) * width
-            row, column = np.indices((height, width))
-            x, y, z = column - width / 2 + centre, height / 2 - row, relief.depth - np.nanmean(relief.depth)
-            # Plotly leaves a hole only where its own z is NaN.
-            points = (x, y, z) if relief.lying else (x, -extend(z), y + 0 * z)
-            trace.x, trace.y, trace.z, trace.surfacecolor = np.float32([*points, relief.paint])
-            place = {"y": -height / 2, "z": -height / 5} if relief.lying else {"y": 0, "z": -height / 2 + 4}
+            surface = np.isfinite(relief.depth)
+            row, column = np.nonzero(surface)
+            x, y, z = column - width / 2 + centre, height / 2 - row, relief.depth[surface]
+            points = (x, y, z - z.mean()) if relief.lying else (x, z.mean() - z, y)
+            trace.x, trace.y, trace.z, trace.intensity = np.array([*points, relief.paint[surface]], np.float32)
+            trace.i, trace.j, trace.k = np.ascontiguousarray(grid_triangles(surface).T, np.int32)
+            place = {"y": -height / 2, "z": -height / 5} if relief.lying else {"y": 0, "z": -height / 2 + 12}
             style = {"showarrow": False, "font": {"color": "white", "size": 15}}
             labels.append({"text": relief.title, "x": centre, **place, **style})
         figure.layout.scene.annotations = labels

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Array, Mask
 from ..shading import FRONTAL, render
+from .frame import MASK
 
 DEPTH_STEP = 1 / 128
 GAMMA = 2.2
@@ -49,6 +50,11 @@ class Face:
         """A (160, 128) picture as a camera makes it: albedo, cast shadows, fill light, exposure, gamma."""
         linear = render(self.depth, light, self.albedo, shadows=True, ambient=0.06)
         return (linear / np.sqrt(linear.max())) ** (1 / GAMMA)
+
+
+def mooney(picture: Array, black: float = 0.45) -> Mask:
+    """Cut a (160, 128) picture in the face frame at the threshold that leaves this share of MASK black."""
+    return picture > np.quantile(picture[MASK], black)
 
 
 def read_data(name: str) -> dict[str, Array]:

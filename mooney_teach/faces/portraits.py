@@ -4,9 +4,11 @@ from dataclasses import dataclass
 from importlib.metadata import distribution
 
 import numpy as np
+from scipy import ndimage
 
-from ..arrays import Array
+from ..arrays import Array, Mask
 from ..files import load_image
+from .frame import MASK, Alignment
 
 # Package, file, crop (left, top, width, height) and model-labelled landmarks on the whole photograph.
 _SOURCES = {
@@ -32,6 +34,12 @@ class Portrait:
 
     image: Array
     landmarks: Array
+
+    def mooney(self, black: float = 0.4, blur: float = 1.0) -> Mask:
+        """The two-tone image (H, W) with this share of the face black, after a blur in frame pixels."""
+        alignment = Alignment.fit(self.landmarks)
+        blurred = ndimage.gaussian_filter(self.image, blur * alignment.scale)
+        return blurred > np.nanquantile(alignment.pull(blurred)[MASK], black)
 
 
 def portrait(name: str = "collins") -> Portrait:

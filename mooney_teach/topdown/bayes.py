@@ -9,24 +9,24 @@ from dataclasses import dataclass, replace
 from itertools import accumulate
 
 import numpy as np
-from scipy import linalg
+from scipy import linalg, ndimage
 from scipy.special import log_ndtr
 
 from ..arrays import Array
 from ..faces import MASK
 from ..faces.space import face_space
-from ..shading import light_from
+from ..shading import cast_shadow, light_from
 from .observation import Observation
 
-LANDMARK_NOISE = 1.5  # pixels
+LANDMARK_NOISE = 1.2  # pixels
 LIGHT_MEAN, LIGHT_SPREAD = (0.0, 12.0), (60.0, 12.0)  # degrees to the side and up
 PAINT_SPREAD = 0.7  # albedo varies this much of what it does in the face space
-SHAPE_NOISE = 0.25  # what the modes miss, as a share of the prior's spread at each pixel
+NOISE = 0.04  # in every pixel's margin
 STRAY = 0.005  # the chance that a pixel ignores the face, like a highlight or the background
 GREY_LEVELS = 7
 GREY_WORTH = 2.0  # a grey image counts as this many two-tone ones
-CLAY_ODDS = -6.0  # log prior odds of clay against skin
-CAUTIOUS = 0.04  # tempering while the material and the light are being found
+CLAY_ODDS = -3.0  # log prior odds of clay against skin
+TRIAL, CAUTIOUS = 0.08, 0.04  # tempering while the material is found, and then the light
 
 
 @dataclass(frozen=True)
@@ -37,13 +37,16 @@ class Material:
     """Whether albedo varies."""
     dark: float
     """The chance that a pixel is black whatever its shading: a cast shadow, hair, a beard."""
-    noise: float
+    shape_noise: float
+    """What the shape modes miss, as a share of the prior's spread at each pixel."""
+    paint_noise: float
+    """The same for the albedo modes."""
     tempering: float
     """Neighbouring pixels err together, so each counts as only this share of an independent one."""
 
 
-CLAY = Material(painted=False, dark=0, noise=0.04, tempering=0.2)
-SKIN = Material(painted=True, dark=0.4, noise=0.12, tempering=0.15)
+CLAY = Material(painted=False, dark=0, shape_noise=0.25, paint_noise=0, tempering=0.2)
+SKIN = Material(painted=True, dark=0.4, shape_noise=0.5, paint_noise=0.3, tempering=0.15)
 
 
 def probit(margin: Array) -> tuple[Array, Array, Array]:
@@ -124,6 +127,12 @@ def _angles(light: Array) -> Array:
     return np.degrees([np.arctan2(light[0], light[2]), np.arcsin(light[1])])
 
 
+def _likely_shadow(light: Array) -> Array:
+    """From 0 to 1 (N,): how near each pixel is to a shadow that the mean face casts."""
+    shadow = cast_shadow(face_space().mean_depth, light)
+    return np.minimum(2.5 * ndimage.gaussian_filter(shadow, 3, output=float)[MASK], 1)
+
+
 class Problem:
     """The posterior for one image. `start` guesses and `step` improves."""
 
@@ -132,7 +141,9 @@ class Problem:
         self.bits = bits = Bits.of(observation, every)
         self.normal_modes = space.normal_modes[bits.pixels]
         self.albedo_modes = space.albedo_modes[bits.pixels]
+        self.paint_spread = np.linalg.norm(self.albedo_modes, axis=1)
         self.light_is_given = light is not None
+        self.shadowed = 0 if light is None else _likely_shadow(light)[bits.pixels]
 
         angles, leeway = (LIGHT_MEAN, LIGHT_SPREAD) if light is None else (_angles(light), (1e-4, 1e-4))
         coefficients, levels = space.size + space.albedo_modes.shape[1], bits.level.shape[1]
@@ -185,12 +196,14 @@ class Problem:
         """One Gauss-Newton step. A `blur` over 1 widens the noise, which helps far from the answer."""
         material, sign, pixels = estimate.material, self.bits.sign, self.bits.pixels
         margin, jacobian = self.margins(estimate)
-        noise = blur * np.hypot(material.noise, SHAPE_NOISE * self.space.spread[pixels])
+        missed = np.hypot(material.shape_noise * self.space.spread[pixels], material.paint_noise * self.paint_spread)
+        noise = blur * np.hypot(NOISE, missed)
         log_chance, pull, curvature = probit(sign * margin / noise)
 
         # A pixel may owe its tone to something else. It counts as far as shading explains it.
-        by_shading = (1 - material.dark) * np.exp(log_chance)
-        chance = by_shading + material.dark * (sign < 0) + STRAY
+        dark = material.dark and material.dark + (0.98 - material.dark) * self.shadowed
+        by_shading = (1 - dark) * np.exp(log_chance)
+        chance = by_shading + dark * (sign < 0) + STRAY
         worth = material.tempering * self.bits.worth
         weight = worth * by_shading / chance
 
@@ -215,18 +228,16 @@ def search(observation: Observation, light: Array | None = None) -> list[Estimat
     """Every estimate from the first guess to the answer: material, then light, then the finer shape."""
     coarse = Problem(observation, 4, light)
 
-    def descend(estimate: Estimate, blurs: tuple[float, ...]) -> list[Estimate]:
-        return list(accumulate(blurs, coarse.step, initial=estimate))
+    def descend(estimate: Estimate) -> list[Estimate]:
+        return list(accumulate((3, 2, 1.4, 1, 1), coarse.step, initial=estimate))
 
     # The two trials differ in nothing but paint, so that their evidence can be compared.
     plain, painted = (
-        descend(coarse.start(replace(CLAY, painted=painted, tempering=CAUTIOUS)), (3, 2, 1.4, 1, 1))
+        descend(coarse.start(replace(CLAY, painted=painted, tempering=TRIAL)))
         for painted in (False, True)
     )
-    if plain[-1].log_evidence + CLAY_ODDS > painted[-1].log_evidence:
-        material, path = CLAY, plain
-    else:
-        material, path = SKIN, descend(coarse.start(replace(SKIN, tempering=CAUTIOUS)), (3, 2, 1.4, 1, 1))
+    material = CLAY if plain[-1].log_evidence + CLAY_ODDS > painted[-1].log_evidence else SKIN
+    path = descend(coarse.start(replace(material, tempering=CAUTIOUS)))
 
     # Left free, the light would now drift to wherever it gives the shape modes most leverage.
     fine = Problem(observation, 2, path[-1].light)

@@ -75,16 +75,20 @@ class CoupledModel:
 
 
 @lru_cache(maxsize=2)
-def _unlit(faces: tuple[Face, ...]) -> tuple[Eigenspace, Array]:
-    """What does not depend on the light: the shapes' eigenspace, and normals times albedo (F, N, 3)."""
+def _shape_space(faces: tuple[Face, ...]) -> Eigenspace:
     depths = np.array([face.depth[MASK] for face in faces], float)
-    painted = [normals(face.depth)[MASK] * face.texture[MASK][:, None] for face in faces]
-    return Eigenspace.of(depths - depths.mean(axis=1, keepdims=True)), np.array(painted, np.float32)
+    return Eigenspace.of(depths - depths.mean(axis=1, keepdims=True))
+
+
+@lru_cache(maxsize=128)
+def _painted_normals(face: Face) -> Array:
+    """Normals times albedo (N, 3): all of a picture that does not depend on the light."""
+    return np.float32(normals(face.depth)[MASK] * face.texture[MASK][:, None])
 
 
 def training_images(faces: Sequence[Face], light: Array) -> Array:
     """Pictures (F, N) of the faces under one light, each exposed to a mean brightness of 1."""
-    images = np.maximum(_unlit(tuple(faces))[1] @ np.float32(light), 0, dtype=float)
+    images = np.maximum([_painted_normals(face) @ np.float32(light) for face in faces], 0, dtype=float)
     if not images.any(axis=1).all():
         raise ValueError("that light is behind the face, so there is nothing to train on")
     return images / images.mean(axis=1, keepdims=True)
@@ -94,7 +98,7 @@ def train(faces: Sequence[Face], light: Array) -> CoupledModel:
     """Couple the images of at least two `faces`, under one `light` (3,), with their shapes."""
     if len(faces) < 2:
         raise ValueError("a statistical model needs at least two faces")
-    images, shapes = Eigenspace.of(training_images(faces, light)), _unlit(tuple(faces))[0]
+    images, shapes = Eigenspace.of(training_images(faces, light)), _shape_space(tuple(faces))
     weight = np.linalg.norm(shapes.deviations) / np.linalg.norm(images.deviations)
     coupled = Eigenspace.of(np.hstack([weight * images.coefficients, shapes.coefficients]))
     of_image, of_shape = np.hsplit(coupled.modes * coupled.deviations[:, None], [len(images.modes)])

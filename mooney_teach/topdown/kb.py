@@ -58,12 +58,12 @@ def roughness(observation: Observation, curve_weight: float) -> sparse.csr_array
 
 
 def leverage(reference: Face, lighting: Array) -> float:
-    """How strongly slope shows in brightness, from 0.25 under frontal light to 1 under a side light.
+    """How strongly slope shows in brightness, from 0.6 under frontal light to 1 under a side light.
 
     Eq. 21 fades with the light's tilt, so the regulariser fades too. The floor keeps frontal light,
     where Eq. 21 says nothing, from dividing by zero.
     """
-    return float(np.clip(2 * reference.texture[MASK].mean() * np.hypot(*lighting[1:3]), 0.25, 1))
+    return float(np.clip(2 * reference.texture[MASK].mean() * np.hypot(*lighting[1:3]), 0.6, 1))
 
 
 def fit_depth(observation: Observation, reference: Face, lighting: Array, weights: Weights) -> Array:

@@ -18,16 +18,26 @@ def _shape_root(estimate: Estimate) -> Array:
     return linalg.solve_triangular(estimate.factor, np.eye(len(estimate.factor)))[: len(estimate.shape)]
 
 
+def _oddness(estimate: Estimate, root: Array) -> float:
+    """How far this face is from the mean, against what the prior expects of the part that was measured.
+
+    A face that is odd where we can see it is likely to be odd where we cannot, so its errors scale alike.
+    """
+    measured = len(root) - np.sum(root**2)  # the number of coefficients that the image has pinned down
+    return float(np.sqrt((np.sum(estimate.shape**2) + 1) / (measured + 1)))
+
+
 @one_thread()
 def normal_deviations(estimate: Estimate) -> Array:
     """Posterior standard deviations (160, 128, 3) of the components of the normals."""
     space, root = face_space(), _shape_root(estimate).astype(np.float32)
-    variances = [((space.normal_modes[:, axis] @ root) ** 2).sum(axis=1) for axis in range(3)]
-    return np.moveaxis(unmask(np.sqrt(np.array(variances) + (UNMODELLED * space.spread) ** 2)), 0, -1)
+    variances = np.array([((space.normal_modes[:, axis] @ root) ** 2).sum(axis=1) for axis in range(3)])
+    deviations = _oddness(estimate, root) * np.sqrt(variances + (UNMODELLED * space.spread) ** 2)
+    return np.moveaxis(unmask(deviations), 0, -1)
 
 
 @one_thread()
 def sample_shapes(estimate: Estimate, count: int, rng: np.random.Generator) -> Array:
     """Shape coefficients (count, K) drawn from the Gaussian round the estimate."""
     root = _shape_root(estimate)
-    return estimate.shape + rng.standard_normal((count, root.shape[1])) @ root.T
+    return estimate.shape + _oddness(estimate, root) * rng.standard_normal((count, root.shape[1])) @ root.T

@@ -7,9 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Array, Mask
+from ..faces import unmask
 from ..faces.space import face_space
 from ..meshes import save_mesh
-from ..shading import normals, unit
+from ..shading import normals, render, unit
 from .bayes import Estimate
 from .observation import Observation
 from .posterior import normal_deviations, sample_shapes
@@ -44,7 +45,8 @@ class Reconstruction:
     estimate: Estimate | None = None
 
     def __repr__(self) -> str:
-        return f"<Reconstruction by {self.method} from a {'two-tone' if self.observation.two_tone else 'grey'} image>"
+        kind = "two-tone" if self.observation.two_tone else "grey"
+        return f"<Reconstruction by {self.method} from a {kind} image>"
 
     @property
     def mask(self) -> Mask:
@@ -73,6 +75,12 @@ class Reconstruction:
         """Depth maps (count, 160, 128) drawn from the posterior."""
         shapes = sample_shapes(self._posterior(), count, np.random.default_rng(rng))
         return np.array([face_space().depth(shape) for shape in shapes])
+
+    def redrawn(self, depth: Array | None = None) -> Mask:
+        """The two-tone image (160, 128) that the fitted light, albedo and threshold give for `depth`."""
+        estimate = self._posterior()
+        shading = render(self.depth if depth is None else depth, estimate.light, unmask(estimate.albedo))
+        return shading >= np.median(estimate.thresholds)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the face as .glb, .obj or .ply, or as a watertight .stl for printing."""

@@ -1,0 +1,109 @@
+"""The paper's experiments and the course's controls. Each returns a Table, with angles in degrees."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+from scipy.special import ndtri
+
+from ..faces import Face, mooney
+from ..faces.scramble import scrambled
+from ..progress import Progress, text_bar
+from ..shading import angle_between, normals
+from ..tables import Table
+from .cases import Case, difference
+from .methods import reconstruct
+
+PAPER_TABLE_1 = {"kb": (6.2, 7.8, 4.1), "csh": (12.1, 11.8, 5.6)}
+"""As published, for three photographs from the Yale B database."""
+
+
+def paper_measure(cases: Sequence[Case], methods: Sequence[str] = ("kb", "csh"), progress: Progress = text_bar) -> Table:
+    """Table 1: each method's two-tone result against its own grey-level one. A row for each case."""
+    return Table(
+        {"face": number} | {name: difference(case.solve(name), case.solve(name, grey=True)) for name in methods}
+        for number, case in progress(list(enumerate(cases)))
+    )
+
+
+def shifted_landmarks(case: Case, shifts: Sequence[int], method: str = "kb", progress: Progress = text_bar) -> Table:
+    """Fig. 6 and 7: the paper's measure with all landmarks moved right, or down, by each of `shifts`."""
+    grey = case.solve(method, grey=True)
+    return Table(
+        {
+            "shift": shift,
+            "right": difference(case.solve(method, shift=(shift, 0)), grey),
+            "down": difference(case.solve(method, shift=(0, shift)), grey),
+        }
+        for shift in progress(shifts)
+    )
+
+
+def thresholds(case: Case, percents: Sequence[int], method: str = "kb", progress: Progress = text_bar) -> Table:
+    """Fig. 8: the paper's measure, and the true error, with each of `percents` of the face black."""
+    grey, rows = case.solve(method, grey=True), []
+    for percent in progress(percents):
+        result = replace(case, black=percent / 100).solve(method)
+        rows.append({"black": percent, "paper": difference(result, grey), "error": case.error(result)})
+    return Table(rows)
+
+
+def against_truth(
+    cases: Sequence[Case], methods: Sequence[str] = ("kb", "csh"), grey: bool = False, progress: Progress = text_bar
+) -> Table:
+    """The control that the paper lacks. A row for each case and method.
+
+    `prior` and `error` are the angles from the truth before and after looking at the image, and `gain`
+    is their difference. `moved` is the angle from the prior, and `light` the error in the light.
+    """
+    rows = []
+    for (number, case), method in progress(list(product(enumerate(cases), methods))):
+        result = case.solve(method, grey)
+        prior, error = case.error(result.prior), case.error(result)
+        row = {"face": number, "method": method, "prior": prior, "error": error, "gain": prior - error}
+        light = float(angle_between(result.light, case.light))
+        rows.append(row | {"moved": difference(result, result.prior), "light": light})
+    return Table(rows)
+
+
+def swaps(cases: Sequence[Case], references: Sequence[Face], progress: Progress = text_bar) -> Table:
+    """How far KB's result moves with the next reference, or the next case's face under the same light."""
+    rows = []
+    for number in progress(range(min(len(cases), len(references)) - 1)):
+        case, reference = cases[number], references[number]
+        result = case.solve("kb", reference=reference)
+        others = {
+            "reference": case.solve("kb", reference=references[number + 1]),
+            "image": replace(case, face=cases[number + 1].face).solve("kb", reference=reference),
+        }
+        rows += [{"swapped": name, "change": difference(result, other)} for name, other in others.items()]
+    return Table(rows)
+
+
+def coverage(cases: Sequence[Case], levels: Sequence[int] = (50, 70, 80, 90, 95, 99), progress: Progress = text_bar) -> Table:
+    """The percentage of true normal components that the Bayesian intervals hold, at each `claimed` level."""
+    rows = []
+    for number, case in progress(list(enumerate(cases))):
+        result = case.solve("bayes")
+        alignment, true = result.observation.alignment, normals(case.face.depth)
+        true = np.stack([alignment.pull(true[..., axis]) for axis in range(3)], axis=-1) @ alignment.rotation
+        misses = np.abs(normals(result.depth) - true) / result.uncertainty
+        misses = misses[np.isfinite(misses)]
+        rows += [
+            {"face": number, "claimed": level, "held": 100 * np.mean(misses <= ndtri(0.5 + level / 200))}
+            for level in levels
+        ]
+    return Table(rows)
+
+
+def inversion(cases: Sequence[Case], seed: int = 0, progress: Progress = text_bar) -> Table:
+    """The percentage of pixels that the Bayesian fit gets wrong, for upright, inverted and scrambled faces."""
+    rng, rows = np.random.default_rng(seed), []
+    for case in progress(cases):
+        pictures = {"upright": case.grey, "upside down": case.grey[::-1], "scrambled": scrambled(case.grey, rng)}
+        for name, picture in pictures.items():
+            result = reconstruct(mooney(picture, case.black), case.face.landmarks, "bayes")
+            wrong = result.redrawn() != (result.observation.image > 0.5)
+            rows.append({"image": name, "wrong": 100 * wrong[result.observation.seen].mean()})
+    return Table(rows)

@@ -1,0 +1,108 @@
+"""Real JupyterLab, started by our own command, and a page that drives it."""
+
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+LESSONS = sorted((Path(__file__).parents[1] / "notebooks").glob("[0-9][0-9]_*.ipynb"))
+PROJECTOR = {"width": 1280, "height": 720}
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+
+
+def find_browser():
+    names = (os.environ.get("MOONEY_BROWSER", ""), "chromium", "chromium-browser", "google-chrome")
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+@dataclass
+class Server:
+    url: str
+    token: str
+    folder: Path
+    log: Path
+    process: psutil.Popen
+
+
+@contextmanager
+def serve(home, *options):
+    """Run `mooney-teach` with its lessons and all of Jupyter's settings under `home`."""
+    port, token, log = free_port(), secrets.token_hex(8), home / "server.log"
+    folders = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
+    settings = {name: str(home / name) for name in folders} | {"JUPYTER_TOKEN": token}
+    news = home / "JUPYTER_CONFIG_DIR/lab/user-settings/@jupyterlab/apputils-extension"
+    news.mkdir(parents=True)
+    (news / "notification.jupyterlab-settings").write_text('{"fetchNews": "false"}')
+    offline = ["--LabApp.extension_manager=readonly"]
+    command = [sys.executable, "-c", "from mooney_teach.cli import main; main()", "--port", str(port)]
+    command += [str(home / "lessons"), "--no-browser", "--expose-app-in-browser", *offline, *options]
+    with log.open("w") as file:
+        process = psutil.Popen(command, env=os.environ | settings, stdout=file, stderr=file)
+    try:
+        deadline = time.monotonic() + 90
+        while "Use Control-C" not in log.read_text():
+            assert process.poll() is None and time.monotonic() < deadline, log.read_text()
+            time.sleep(0.1)
+        yield Server(f"http://localhost:{port}", token, home / "lessons", log, process)
+    finally:
+        process.terminate()
+        process.wait(60)
+
+
+class Notebook:
+    """One lesson, open in a browser tab."""
+
+    def __init__(self, browser, server, name):
+        self.page = page = browser.new_context(viewport=PROJECTOR).new_page()
+        self.script_errors = []
+        page.on("pageerror", lambda error: self.script_errors.append(str(error)))
+        page.set_default_timeout(120_000)
+        page.goto(f"{server.url}/lab/workspaces/{secrets.token_hex(4)}/tree/{name}?token={server.token}")
+        self.wait_until_idle()
+        page.evaluate("jupyterapp.shell.collapseLeft()")
+        self.demos = page.locator(".mt-demo")
+
+    def command(self, name, **arguments):
+        self.page.evaluate("async ([n, a]) => { await jupyterapp.commands.execute(n, a); }", [name, arguments])
+
+    def wait_until_idle(self):
+        status = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status"
+        self.page.wait_for_function(f"{status} === 'idle'")
+
+    def run_all(self):
+        self.command("notebook:run-all-cells")
+        self.wait_until_idle()
+
+    def evaluate(self, expression):
+        """The repr of an expression, in the lesson's kernel."""
+        reply = self.page.evaluate(
+            """async (value) => {
+                const kernel = jupyterapp.shell.currentWidget.sessionContext.session.kernel;
+                return (await kernel.requestExecute({code: "", user_expressions: {value}}).done).content;
+            }""",
+            expression,
+        )
+        return reply["user_expressions"]["value"]["data"]["text/plain"]
+
+    def reveal(self, demo):
+        demo.evaluate("element => element.scrollIntoView({block: 'center'})")
+        demo.locator(".mt-text").wait_for()
+        return demo
+
+    def close(self):
+        self.page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")
+        self.page.context.close()

@@ -67,7 +67,9 @@ def launch(folder: Path, arguments: Sequence[str]) -> None:
         **({} if has_screen else {"--no-browser": ""}),
     }
     given = {word.partition("=")[0] for word in arguments}
-    LabApp.launch_instance([*(name + value for name, value in defaults.items() if name not in given), *arguments])
+    LabApp.launch_instance(
+        [*(name + value for name, value in defaults.items() if name not in given), *arguments]
+    )
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

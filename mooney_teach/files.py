@@ -82,7 +82,7 @@ def _read(file: BinaryIO, max_side: int | None) -> Array:
 def _grey_levels(picture: Image.Image) -> tuple[Image.Image, float]:
     """One channel, and the value that stands for white in it."""
     if picture.mode == "F":
-        return picture, max(1.0, float(np.max(picture)))
+        return picture, max(1.0, float(np.asarray(picture).max()))
     if picture.mode.startswith("I"):  # Pillow's conversion to "L" would clip 16 bits, not scale them
         levels = np.array(picture, np.float32)
         levels[levels == picture.info.get("transparency", -1)] = 65535

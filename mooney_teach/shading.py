@@ -18,7 +18,7 @@ def unit(vectors: ArrayLike) -> Array:
     return vectors / np.sqrt(np.einsum("...i,...i", vectors, vectors))[..., None]
 
 
-def light_from(side: float, up: float = 0.0) -> Array:
+def light_from(side: float | Array, up: float | Array = 0.0) -> Array:
     """Unit vector toward a light that is `side` degrees to the right and `up` degrees above the viewer."""
     side, up = np.radians(side), np.radians(up)
     return np.array([np.sin(side) * np.cos(up), np.sin(up), np.cos(side) * np.cos(up)])
@@ -145,7 +145,7 @@ def render(
     return np.nan_to_num(albedo * (ambient + (1 - ambient) * direct))
 
 
-def angle_between(a: ArrayLike, b: ArrayLike) -> Array:
+def angle_between(a: Array, b: Array) -> Array:
     """Angle in degrees between unit vectors (..., 3); NaN where either is NaN."""
     return np.degrees(np.arccos(np.clip(np.einsum("...i,...i", a, b), -1, 1)))
 

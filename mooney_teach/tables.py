@@ -16,7 +16,9 @@ def mean_interval(values: ArrayLike) -> tuple[float, float]:
     values = np.asarray(values, float)
     if len(values) < 2:
         return float(values.mean()), np.nan
-    return float(values.mean()), float(stdtrit(len(values) - 1, 0.975) * values.std(ddof=1) / len(values) ** 0.5)
+    return float(values.mean()), float(
+        stdtrit(len(values) - 1, 0.975) * values.std(ddof=1) / len(values) ** 0.5
+    )
 
 
 def wilson_interval(right: int, trials: int) -> tuple[float, float]:
@@ -44,7 +46,8 @@ class Table:
         """For each value of the column `by`, the mean of each of `columns` with its 95% interval."""
         groups = {value: self.where(**{by: value}) for value in dict.fromkeys(row[by] for row in self.rows)}
         return Table(
-            {by: value} | {column: "{:.1f} ± {:.1f}".format(*mean_interval(rows[column])) for column in columns}
+            {by: value}
+            | {column: "{:.1f} ± {:.1f}".format(*mean_interval(rows[column])) for column in columns}
             for value, rows in groups.items()
         )
 

@@ -4,7 +4,6 @@ import os
 import secrets
 import shutil
 import socket
-import subprocess
 import sys
 import time
 from contextlib import contextmanager
@@ -77,7 +76,9 @@ class Notebook:
         self.demos = page.locator(".mt-demo")
 
     def command(self, name, **arguments):
-        self.page.evaluate("async ([n, a]) => { await jupyterapp.commands.execute(n, a); }", [name, arguments])
+        self.page.evaluate(
+            "async ([n, a]) => { await jupyterapp.commands.execute(n, a); }", [name, arguments]
+        )
 
     def wait_until_idle(self):
         status = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status"

@@ -7,7 +7,20 @@ import numpy as np
 from scipy import ndimage
 
 from ..arrays import Array, Mask
-from ..display import Axes, Demo, Line, Picture, Plot, Relief, View, choice, intervals, light_side, slider, switch
+from ..display import (
+    Axes,
+    Demo,
+    Line,
+    Picture,
+    Plot,
+    Relief,
+    View,
+    choice,
+    intervals,
+    light_side,
+    slider,
+    switch,
+)
 from ..faces import SHAPE, Portrait, held_out_faces, mooney, portrait
 from ..faces.scramble import scrambled
 from ..images import two_tone
@@ -18,6 +31,8 @@ from .common import black_share, degrees_apart, portrait_menu
 
 TRIALS_EACH = 12  # for each of face or scrambled, upright or inverted
 FLASH = 150  # milliseconds
+CROSS = np.zeros(SHAPE)
+CROSS[79:81, 56:72] = CROSS[72:88, 63:65] = 1
 
 
 def guess() -> Demo:
@@ -37,8 +52,12 @@ def guess() -> Demo:
     def draw(pictures: tuple[Array, Mask], reveal: int) -> View:
         grey, white = pictures
         mixture = white + (grey - white) * reveal / 100
-        advice = "Now slide back to 0. Can you stop seeing it?" if reveal else "What is it? Decide, then reveal."
-        return View([Picture(f"{reveal}% revealed", mixture)], f"{white.mean():.0%} of the puzzle is white. {advice}")
+        advice = (
+            "Now slide back to 0. Can you stop seeing it?" if reveal else "What is it? Decide, then reveal."
+        )
+        return View(
+            [Picture(f"{reveal}% revealed", mixture)], f"{white.mean():.0%} of the puzzle is white. {advice}"
+        )
 
     alt = "White blobs on black, which fade into a grey picture of a face"
     return Demo(draw, alt, pictures=choice("Puzzle", puzzles), reveal=slider("Reveal, %", 0, 100, 0, 10))
@@ -55,7 +74,9 @@ def maker() -> Demo:
         tricked = ~tricked if "negative" in trick else tricked
         panels = [Picture("Grey", photo), Picture("Two-tone", white), Picture(trick.capitalize(), tricked)]
         patches = ndimage.label(white)[1]
-        return View(panels, f"{white[face.mask].mean():.0%} of the face is white. Separate white patches: {patches}.")
+        return View(
+            panels, f"{white[face.mask].mean():.0%} of the face is white. Separate white patches: {patches}."
+        )
 
     return Demo(
         draw,
@@ -74,7 +95,7 @@ class Experiment:
     rng: np.random.Generator
     trials: list[tuple[bool, bool]] = field(default_factory=list)
     answers: list[bool] = field(default_factory=list)
-    picture: Array = field(default_factory=lambda: np.zeros(SHAPE))
+    picture: Array = field(default_factory=lambda: CROSS)
 
     @property
     def running(self) -> bool:
@@ -99,14 +120,16 @@ class Experiment:
         return sum(marks), len(marks)
 
     def _next_picture(self) -> None:
-        self.picture = np.zeros(SHAPE)
+        self.picture = CROSS
         if self.running:
             rng, (is_face, upright) = self.rng, self.trials[len(self.answers)]
             face = held_out_faces()[rng.integers(len(held_out_faces()))]
             photo = face.photo(light_from(rng.choice([-1, 1]) * rng.uniform(35, 70), rng.uniform(0, 45)))
             photo = ndimage.gaussian_filter(photo if is_face else scrambled(photo, rng), 2.2)
             tilt = rng.uniform(-25, 25) + 180 * (not upright)
-            self.picture = ndimage.rotate(1.0 * mooney(photo, rng.uniform(0.5, 0.68)), tilt, reshape=False, order=1)
+            self.picture = ndimage.rotate(
+                1.0 * mooney(photo, rng.uniform(0.5, 0.68)), tilt, reshape=False, order=1
+            )
 
 
 def experiment(seed: int | None = None) -> Demo:
@@ -116,14 +139,17 @@ def experiment(seed: int | None = None) -> Demo:
 
     def draw() -> View:
         lines = [Line([-1, 2], [50, 50], "guessing", "grey", ":")]
-        text = f"Press Start. Each of {4 * TRIALS_EACH} pictures flashes once; say whether it was a face, either way up."
+        text = f"Press Start. Each of the {4 * TRIALS_EACH} pictures flashes once."
         if state.running:
-            text = f"Picture {len(state.answers) + 1} of {len(state.trials)}: a face, either way up, or scrambled?"
+            text = f"Picture {len(state.answers) + 1} of {len(state.trials)}: face or scrambled?"
         elif state.answers:
             scores = [state.score(upright) for upright in (True, False)]
             low, high = 100 * np.transpose([wilson_interval(*score) for score in scores])
             accuracy = [100 * right / count for right, count in scores]
-            lines += [intervals([0, 1], low, high), Line([0, 1], accuracy, "you, with 95% interval", style="o")]
+            lines += [
+                intervals([0, 1], low, high),
+                Line([0, 1], accuracy, "you, with 95% interval", style="o"),
+            ]
             text = "Upright: {} of {} right. Upside down: {} of {} right.".format(*scores[0], *scores[1])
         return View([Picture("Watch here", state.picture), Plot("Results, at the end", axes, lines)], text)
 
@@ -150,7 +176,9 @@ def lift() -> Demo:
             Relief("Result", result.depth, paint),
         ]
         moved = degrees_apart(result.depth, result.prior.depth)
-        return View(panels, f"The image turned the surface by {moved:.0f}° on average. Drag the faces to turn them.")
+        return View(
+            panels, f"The image turned the surface by {moved:.0f}° on average. Drag the faces to turn them."
+        )
 
     return Demo(
         draw,

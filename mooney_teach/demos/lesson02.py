@@ -4,8 +4,26 @@ import numpy as np
 
 from ..ambiguity.sphere import cone, ellipsoid, polar_grid
 from ..arrays import Array
-from ..display import BLUE, GREEN, GREY, ORANGE, Axes, Demo, Line, Picture, Plot, Relief, View
-from ..display import arrows, choice, light_side, light_up, slider, switch
+from ..display import (
+    BLUE,
+    GREEN,
+    GREY,
+    ORANGE,
+    Axes,
+    Demo,
+    Line,
+    Picture,
+    Plot,
+    Relief,
+    View,
+    arrows,
+    choice,
+    light_side,
+    light_up,
+    slider,
+    switch,
+    through,
+)
 from ..faces import held_out_faces
 from ..images import transition_curve
 from ..shading import light_from, render
@@ -48,14 +66,25 @@ def cone_of_normals() -> Demo:
         visible = np.where(cone[:, 2:] > 0.02, cone, np.nan)
         grey = render(SPHERE, light)
         ring = transition_curve(grey >= brightness, np.isfinite(SPHERE))
-        fan = [arrows([0, 0], cone[:91:15, ::2], "normals", ORANGE, 1.5), arrows([0, 0], 1.25 * light[::2], "light")]
+        fan = [
+            arrows([0, 0], cone[:91:15, ::2], "normals", ORANGE, 1.5),
+            arrows([0, 0], 1.25 * light[::2], "light"),
+        ]
         panels = [
             Picture("Where a sphere is this bright", grey, tints=[(ring, ORANGE)]),
             Plot("The cone, seen from above", from_above, fan),
-            Plot("The slopes that it allows", slopes, [Line(*(-visible[:, :2] / visible[:, 2:]).T, colour=ORANGE)]),
+            Plot(
+                "The slopes that it allows",
+                slopes,
+                [through(-visible[:, :2] / visible[:, 2:], colour=ORANGE)],
+            ),
         ]
-        text = f"Brightness {brightness:.2f} allows every normal {np.degrees(np.arccos(brightness)):.0f}° from the light."
-        return View(panels, text + (f" The slopes form a circle of radius {spread / brightness:.2f}." if side == 0 else ""))
+        angle = np.degrees(np.arccos(brightness))
+        text = f"Brightness {brightness:.2f} allows every normal {angle:.0f}° from the light."
+        return View(
+            panels,
+            text + (f" The slopes form a circle of radius {spread / brightness:.2f}." if side == 0 else ""),
+        )
 
     alt = "A ring of equal brightness on a sphere, a cone of normals round the light, and a loop of slopes"
     return Demo(draw, alt, brightness=slider("Brightness I", 0.4, 0.98, 0.8, 0.02), side=light_side(0, 45))
@@ -74,10 +103,15 @@ def hollow_face() -> Demo:
             Relief("Solid: z", depth, solid),
             Relief("Hollow: −z", -depth, hollow),
         ]
-        return View(panels, f"The two images differ by at most {np.abs(solid - hollow).max():.2f}. Drag to turn the masks.")
+        return View(
+            panels,
+            f"The two images differ by at most {np.abs(solid - hollow).max():.2f}. Drag to turn the masks.",
+        )
 
     alt = "A solid face and a hollow one, with their two identical images"
-    return Demo(draw, alt, side=light_side(20, 60), opposite=switch("Light the hollow one from the other side", True))
+    return Demo(
+        draw, alt, side=light_side(20, 60), opposite=switch("Light the hollow one from the other side", True)
+    )
 
 
 def three_solids() -> Demo:
@@ -96,7 +130,10 @@ def three_solids() -> Demo:
         lines.append(Line([-r0, -r0, np.nan, r0, r0], [0, 2, 0, 0, 2], "$r_0$", GREY, ":"))
         pictures = [Picture(name, grey >= threshold if cut else grey) for name, grey in greys.items()]
         counts = ", ".join(f"{(grey >= threshold).sum():,}" for grey in greys.values())
-        return View([Plot("Cross-sections", axes, lines), *pictures], f"White pixels at T = {threshold:.3f}: {counts}.")
+        return View(
+            [Plot("Cross-sections", axes, lines), *pictures],
+            f"White pixels at T = {threshold:.3f}: {counts}.",
+        )
 
     return Demo(
         draw,

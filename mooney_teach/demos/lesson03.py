@@ -7,8 +7,24 @@ import numpy as np
 
 from ..ambiguity.face import peaks
 from ..arrays import Array
-from ..display import BLUE, GREY, ORANGE, RED, Axes, Demo, Line, Picture, Player, Plot, Points, Relief, Scale, View
-from ..display import choice, slider
+from ..display import (
+    BLUE,
+    GREY,
+    ORANGE,
+    RED,
+    Axes,
+    Demo,
+    Line,
+    Picture,
+    Player,
+    Plot,
+    Points,
+    Relief,
+    Scale,
+    View,
+    choice,
+    slider,
+)
 from ..eikonal import slope_from_brightness, solve_eikonal, upwind
 from ..faces import MASK, held_out_faces
 from ..images import transition_curve
@@ -31,7 +47,11 @@ def upwind_update() -> Demo:
             Line([a, b], [0.06, 0.06], "a and b", RED, "o"),
             Line([height], [slope**2], "solution", ORANGE, "o"),
         ]
-        case = "Both neighbours count." if height > max(a, b) else "Only the lower neighbour counts: u = min(a, b) + s."
+        case = (
+            "Both neighbours count."
+            if height > max(a, b)
+            else "Only the lower neighbour counts: u = min(a, b) + s."
+        )
         return View([Plot("The upwind equation", axes, lines)], f"u = {height:.2f}. {case}")
 
     return Demo(
@@ -68,9 +88,14 @@ def front(march: Callable[[Array, Array], Array]) -> Demo:
         shown = np.where(settled, heights, np.nan)
         panels = [
             Picture("Slope", slope, Scale(0, 4, colours="cividis"), blocky=True),
-            Picture("Settled heights; the front in orange", shown, Scale(0, 48), [(waiting, ORANGE)], blocky=True),
+            Picture(
+                "Settled heights; the front in orange", shown, Scale(0, 48), [(waiting, ORANGE)], blocky=True
+            ),
         ]
-        return View(panels, f"{settled.sum()} settled, up to height {np.nanmax(shown):.1f}. {waiting.sum()} wait on the front.")
+        return View(
+            panels,
+            f"{settled.sum()} settled, up to height {np.nanmax(shown):.1f}. {waiting.sum()} wait.",
+        )
 
     count = slider("Pixels settled", 1, MAP[0] * MAP[1], 500)
     names = ["a steep patch", "a wall", "a second, higher seed", "even slope"]
@@ -82,7 +107,10 @@ def hills() -> Array:
     """A depth map (128, 128) with three peaks."""
     y, x = np.indices((128, 128))
     bumps = ((40, 44, 26, 17), (90, 54, 20, 14), (60, 94, 17, 13))
-    depth = sum(high * np.exp(-((x - at_x) ** 2 + (y - at_y) ** 2) / (2 * wide**2)) for at_x, at_y, high, wide in bumps)
+    depth = sum(
+        high * np.exp(-((x - at_x) ** 2 + (y - at_y) ** 2) / (2 * wide**2))
+        for at_x, at_y, high, wide in bumps
+    )
     return depth - ((x - 64) ** 2 + (y - 64) ** 2) / 500
 
 

@@ -5,7 +5,22 @@ import numpy as np
 from ..ambiguity.curve import alpha_along, reflect
 from ..ambiguity.sphere import polar_grid, sphere_slope
 from ..arrays import Array
-from ..display import GREEN, GREY, ORANGE, PINK, Axes, Demo, Line, Picture, Plot, Relief, View, arrows, slider
+from ..display import (
+    GREEN,
+    GREY,
+    ORANGE,
+    PINK,
+    Axes,
+    Demo,
+    Line,
+    Picture,
+    Plot,
+    Relief,
+    View,
+    arrows,
+    slider,
+    through,
+)
 from ..shading import render
 
 R0 = 0.5
@@ -24,9 +39,9 @@ def mirror() -> Demo:
         t, old = _toward(np.radians(t_degrees)), _toward(np.radians(uphill))
         new = reflect(old, t)
         lines = [
-            Line(*_toward(ROUND).T, colour="#cccccc"),
-            Line(*np.outer([-t[1], t[0]], [-3, 3]), "mirror", GREY, "--"),
-            Line(*np.outer(t, [0, 1.3]), "t", GREEN, ":"),
+            through(_toward(ROUND), colour="#cccccc"),
+            through(np.outer([-3, 3], [-t[1], t[0]]), "mirror", GREY, "--"),
+            through(np.outer([0, 1.3], t), "t", GREEN, ":"),
             arrows(old, new - old, "∇α", PINK, 1.5),
             arrows([0, 0], old, "∇z", width=3.5),
             arrows([0, 0], new, "∇z′", ORANGE),
@@ -56,19 +71,25 @@ def closing() -> Demo:
         alpha, some = alpha_along(points, slopes, t), np.s_[:-1:30]
         ticks = (points[some, None] + np.array([[-0.07], [0.07], [np.nan]]) * t[some, None]).reshape(-1, 2)
         field = [
-            Line(*points.T, colour="#cccccc"),
+            through(points, colour="#cccccc"),
             arrows(points[some], 0.55 * reflect(slopes, t)[some], "∇z′", ORANGE, 1.4),
-            Line(*ticks.T, "line of t", GREEN),
+            through(ticks, "line of t", GREEN),
         ]
         gap = [Line([0, 360], [0, 0], colour=GREY, style=":"), Line(np.degrees(ROUND), alpha, colour=ORANGE)]
         text = f"α comes back to {round(alpha[-1], 2) + 0:.2f}"
         if abs(alpha[-1]) > 1e-4:
-            text += ", not quite 0: the surface would tear." if abs(alpha[-1]) < 0.005 else ": the surface would tear."
+            text += (
+                ", not quite 0: the surface would tear."
+                if abs(alpha[-1]) < 0.005
+                else ": the surface would tear."
+            )
         elif half_turns % 1:
             text += ", but t does not come back to its own line: the surface would have a crease."
         else:
             text += ", and t to its own line: this is another shape for the curve."
-        return View([Plot("Round the curve", plan, field), Plot("Change of height, by Eq. 8", heights, gap)], text)
+        return View(
+            [Plot("Round the curve", plan, field), Plot("Change of height, by Eq. 8", heights, gap)], text
+        )
 
     return Demo(
         draw,
@@ -83,7 +104,10 @@ def switching() -> Demo:
     """In a grey image, changing from one branch of Eq. 5 to the other leaves a crease, except where level."""
     x = np.linspace(-2, 2, 401)
     ground = 0.8 * np.exp(-2 * x**2)
-    profile, shading = Axes("x", "height", (-2, 2), (-0.9, 1.7)), Axes("x", "brightness", (-2, 2), (0.6, 1.05))
+    profile, shading = (
+        Axes("x", "height", (-2, 2), (-0.9, 1.7)),
+        Axes("x", "brightness", (-2, 2), (0.6, 1.05)),
+    )
 
     def draw(where: float) -> View:
         slope = -4 * x * ground
@@ -91,12 +115,18 @@ def switching() -> Demo:
         other_slope = np.where(x < where, slope, -slope)
 
         def pair(old: Array, new: Array) -> list[Line]:
-            return [Line(x, old, "z", width=6), Line(x, new, "z′", ORANGE), Line([where] * 2, [-1, 2], "", GREY, ":")]
+            return [
+                Line(x, old, "z", width=6),
+                Line(x, new, "z′", ORANGE),
+                Line([where] * 2, [-1, 2], "", GREY, ":"),
+            ]
 
         images = pair(1 / np.hypot(1, slope), 1 / np.hypot(1, other_slope))
         jump = 2 * abs(np.interp(where, x, slope))
         text = f"The slope jumps by {jump:.2f} at the switch: {'a crease' if jump > 0.005 else 'no crease'}."
-        return View([Plot("Two profiles", profile, pair(ground, other)), Plot("One image", shading, images)], text)
+        return View(
+            [Plot("Two profiles", profile, pair(ground, other)), Plot("One image", shading, images)], text
+        )
 
     alt = "A hill, a copy that is flipped beyond one point, and their identical brightness curves"
     return Demo(draw, alt, where=slider("Switch branch at x", -1, 1, -0.5, 0.1))
@@ -112,7 +142,7 @@ def grey_twins() -> Demo:
         shapes = {"Bowl": bowl, "Cap": -bowl, "Saddle": saddle}
         gap = max(np.abs(render(depth) - render(bowl))[r < 0.95].max() for depth in shapes.values())
         panels = [Relief(name, depth, lying=True) for name, depth in shapes.items()]
-        text = f"Under frontal light their grey images differ by at most {gap:.3f}. The 3D view is lit from the side."
+        text = f"Under frontal light their images differ by at most {gap:.3f}. The 3D view is side-lit."
         return View([Picture("The image of each", render(saddle)), *panels], text)
 
     return Demo(

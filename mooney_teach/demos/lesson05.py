@@ -2,14 +2,36 @@
 
 from collections.abc import Callable
 
-
 import ipywidgets as widgets
 import numpy as np
 
-from ..ambiguity.sphere import Impostor, Swinging, Winding, polar_grid, power_family, sphere_slope, winding_number
+from ..ambiguity.sphere import (
+    Impostor,
+    Swinging,
+    Winding,
+    polar_grid,
+    power_family,
+    sphere_slope,
+    winding_number,
+)
 from ..arrays import Array
-from ..display import BLUE, GREEN, GREY, ORANGE, PINK, Axes, Demo, Line, Picture, Plot, Points, Relief, View
-from ..display import side_view, slider
+from ..display import (
+    BLUE,
+    GREEN,
+    GREY,
+    ORANGE,
+    PINK,
+    Axes,
+    Demo,
+    Line,
+    Picture,
+    Plot,
+    Points,
+    Relief,
+    View,
+    side_view,
+    slider,
+)
 from ..display.pictures import Panel
 from ..display.stills import show
 from .common import differing
@@ -74,14 +96,18 @@ def figure_2() -> Demo:
         text = f"Seen from above, all four curves are one circle. Their waves are 0, {heights} high."
         return View([Plot("The four curves in 3D", axes, lines), *caps], text)
 
-    return Demo(draw, "One level ring and three wavy ones, and the four surfaces they lie on", r0=_r0_slider())
+    return Demo(
+        draw, "One level ring and three wavy ones, and the four surfaces they lie on", r0=_r0_slider()
+    )
 
 
 def show_surface(f: Callable[[Array], Array], r0: float = 0.3) -> None:
     """Draw the surface that Eq. 14 makes from your own f(r)."""
     surface = Winding(r0, f)
     pictures, verdict = _pictures(surface)
-    show([_cap("Near the cap", r0, surface), *pictures], "Your surface, its grey image and its two-tone image")
+    show(
+        [_cap("Near the cap", r0, surface), *pictures], "Your surface, its grey image and its two-tone image"
+    )
     print(f"c = {surface.c:.3f}, k = {surface.k:.1f}; {verdict}")
 
 
@@ -106,7 +132,9 @@ def winding() -> Demo:
         slopes *= 1.5 / np.abs(slopes).max()
 
         def marks(points: Array, colour: str, size: float) -> Points:
-            return Points(SIZE / 2 * np.column_stack([1 + points.real, 1 - points.imag]) - 0.5, colour, radius=size)
+            return Points(
+                SIZE / 2 * np.column_stack([1 + points.real, 1 - points.imag]) - 0.5, colour, radius=size
+            )
 
         points = [marks(radius * np.exp(1j * LAP), ORANGE, 1), marks(saddles, PINK, 4), marks(tops, BLUE, 4)]
         lines = [Line(slopes.real, slopes.imag, "tip of ∇z′", ORANGE), Line([0], [0], "level", GREY, "o")]
@@ -134,8 +162,12 @@ def swinging() -> Demo:
         surface = Swinging(0.3, swing, lobes)
         pictures, verdict = _pictures(surface)
         pictures[0] = side_view("Lit from the side", SIZE / 2 * surface.depth(R, THETA), degrees=0)
-        wire = Plot("The curve is not level", axes, [Line(np.degrees(LAP), 1000 * _wire(surface), colour=ORANGE)])
-        return View([*pictures, wire], f"{verdict}. The gradient winds {winding_number(surface, 0.3):+d} times.")
+        wire = Plot(
+            "The curve is not level", axes, [Line(np.degrees(LAP), 1000 * _wire(surface), colour=ORANGE)]
+        )
+        return View(
+            [*pictures, wire], f"{verdict}. The gradient winds {winding_number(surface, 0.3):+d} times."
+        )
 
     return Demo(
         draw,

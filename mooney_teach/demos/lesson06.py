@@ -7,8 +7,26 @@ from scipy import ndimage
 
 from ..ambiguity.face import ambiguous_twin, boundary_conditions, extrema, outline, peaks, twin_steps
 from ..arrays import Array, Mask
-from ..display import BLUE, ORANGE, PINK, RED, SKY, Demo, Picture, Player, Points, Relief, View
-from ..display import choice, light_side, light_up, progress_bar, side_view, slider, switch
+from ..display import (
+    BLUE,
+    ORANGE,
+    PINK,
+    RED,
+    SKY,
+    Demo,
+    Picture,
+    Player,
+    Points,
+    Relief,
+    View,
+    choice,
+    light_side,
+    light_up,
+    progress_bar,
+    side_view,
+    slider,
+    switch,
+)
 from ..faces import Face, held_out_faces
 from ..images import transition_curve
 from ..shading import light_from, render
@@ -33,9 +51,15 @@ def guess_boundary() -> Demo:
             text = f"Click the picture to mark the {kind}. Guesses so far: {len(guesses[kind])}."
             return View([Picture(f"Find the {kind}", white, points=marks)], text)
         marks.append(Points(np.argwhere(targets[kind])[:, ::-1], SKY, radius=5 if kind == "peaks" else 1))
-        misses = ndimage.map_coordinates(distances[kind], np.reshape(guesses[kind], (-1, 2)).T[::-1], order=1, mode="nearest")
-        text = f"{(misses <= NEAR).sum()} of your {len(misses)} guesses lie within {NEAR} pixels of the {kind}."
-        text += f" There are {tops.sum()} peaks among {white.sum():,} white pixels." if kind == "peaks" else ""
+        misses = ndimage.map_coordinates(
+            distances[kind], np.reshape(guesses[kind], (-1, 2)).T[::-1], order=1, mode="nearest"
+        )
+        text = (
+            f"{(misses <= NEAR).sum()} of your {len(misses)} guesses lie within {NEAR} pixels of the {kind}."
+        )
+        text += (
+            f" There are {tops.sum()} peaks among {white.sum():,} white pixels." if kind == "peaks" else ""
+        )
         pictures = {"The truth, in blue": white, "The grey image": render(depth)}
         return View([Picture(title, values, points=marks) for title, values in pictures.items()], text)
 
@@ -72,7 +96,10 @@ def emerging() -> Demo:
     depth = held_out_faces()[FACE].depth
     with one_thread():
         paths = {
-            name: np.float32([depth, *twin_steps(depth, THRESHOLD, curve_only=curve_only, progress=progress_bar)])
+            name: np.array(
+                [depth, *twin_steps(depth, THRESHOLD, curve_only=curve_only, progress=progress_bar)],
+                np.float32,
+            )
             for name, curve_only in (("every pixel", False), ("the curve only, as in the paper", True))
         }
 
@@ -93,14 +120,16 @@ def workshop() -> Demo:
 
     def solve(demo: Demo) -> None:
         face, threshold, count = demo.values.values()
-        twin = ambiguous_twin(face.depth, threshold, boundary_conditions(face.depth, count), False, demo.board.progress)
+        twin = ambiguous_twin(
+            face.depth, threshold, boundary_conditions(face.depth, count), False, demo.board.progress
+        )
         solved.clear()
         solved[face, threshold, count] = twin
 
     def draw(face: Face, threshold: float, count: int) -> View:
         given = constraints(face.depth, threshold, boundary_conditions(face.depth, count))
         panels = [given, side_view("True face", face.depth)]
-        text = f"The outline and {min(count, available(face))} of this face's {available(face)} peaks and pits are given."
+        text = f"Given: the outline, and {min(count, available(face))} of {available(face)} peaks and pits."
         if (twin := solved.get((face, threshold, count))) is None:
             return View(panels, f"{text} Press Solve to find a twin.")
         picture, differ = _tones(face.depth, twin, threshold)

@@ -6,9 +6,24 @@ import numpy as np
 from scipy import ndimage
 
 from ..arrays import Array
-from ..display import BLUE, ORANGE, Demo, Picture, Points, Relief, Scale, View
-from ..display import choice, clay, light_side, side_view, slider, steps, switch
-from ..faces import MASK, Alignment, Face, portrait, reference_face, training_faces, unmask
+from ..display import (
+    BLUE,
+    ORANGE,
+    Demo,
+    Picture,
+    Points,
+    Relief,
+    Scale,
+    View,
+    clay,
+    light_side,
+    painted,
+    side_view,
+    slider,
+    steps,
+    switch,
+)
+from ..faces import MASK, Alignment, Face, portrait, reference_face, unmask
 from ..shading import light_from, render
 from ..topdown import kb, observe
 from ..topdown.cases import Case
@@ -36,7 +51,9 @@ def alignment() -> Demo:
             Picture("In the face frame", fit.pull(image), points=marks),
             Picture("Reference, in blue", reference.photo(), points=marks[:1]),
         ]
-        text = f"The fit finds a scale of {fit.scale:.2f} and a turn of {-np.angle(fit.factor, deg=True):.0f}°."
+        text = (
+            f"The fit finds a scale of {fit.scale:.2f} and a turn of {-np.angle(fit.factor, deg=True):.0f}°."
+        )
         gap = np.linalg.norm(moved - reference.landmarks, axis=1).mean()
         return View(panels, f"{text} The landmarks miss the reference's by {gap:.1f} pixels on average.")
 
@@ -120,15 +137,17 @@ def relight() -> Demo:
             Picture("Input", image),
             Picture("Albedo", paint),
             Relief("Shape alone", depth, clay(depth, light)),
-            Relief("With albedo", depth, clay(depth, light) * paint),
+            Relief("With albedo", depth, painted(depth, albedo, light)),
         ]
         change = np.mean(np.abs(albedo - reference.texture)[MASK]) / reference.texture[MASK].mean()
-        return View(panels, f"Lit from {side}°. The albedo differs from the reference's by {change:.0%} on average.")
+        return View(
+            panels, f"Lit from {side}°. The albedo differs from the reference's by {change:.0%} on average."
+        )
 
     return Demo(
         draw,
         "A portrait, its recovered albedo, and its 3D shape without and with that albedo",
-        side=light_side(30),
-        stiffness=steps("Stiffness of albedo λ₂", [0.03, 0.3, 3, 30, 300], 3),
+        side=light_side(20),
+        stiffness=steps("Stiffness of albedo λ₂", [0.003, 0.03, 0.3, 3, 30, 300], 0.03),
         grey=switch("Use the grey image", True),
     )

@@ -1,15 +1,29 @@
 """Lesson 08: a statistical model."""
 
-from dataclasses import replace
-
 import ipywidgets as widgets
 import numpy as np
 
 from ..arrays import Array
-from ..display import GREY, ORANGE, Axes, Demo, Line, Picture, Plot, Relief, Scale, View
-from ..display import clay, light_side, progress_bar, side_view, slider, switch
+from ..display import (
+    GREY,
+    ORANGE,
+    Axes,
+    Demo,
+    Line,
+    Picture,
+    Plot,
+    Relief,
+    Scale,
+    View,
+    clay,
+    light_side,
+    progress_bar,
+    side_view,
+    slider,
+    switch,
+)
 from ..faces import MASK, training_faces, unmask
-from ..shading import light_from
+from ..shading import light_from, render
 from ..topdown import csh, observe
 from ..topdown.cases import Case
 from .common import degrees_apart
@@ -27,7 +41,9 @@ def eigenfaces(light: Array) -> Demo:
 
     def draw(number: int, amount: float) -> View:
         spaces, index = (model.images, model.shapes), number - 1
-        image, shape = (space.mean + amount * space.deviations[index] * space.modes[index] for space in spaces)
+        image, shape = (
+            space.mean + amount * space.deviations[index] * space.modes[index] for space in spaces
+        )
         shares = [space.deviations[index] ** 2 / np.sum(space.deviations**2) for space in spaces]
         mode = Scale(-0.03, 0.03, colours="RdBu_r")
         panels = [
@@ -36,7 +52,7 @@ def eigenfaces(light: Array) -> Demo:
             Picture("Shape mode", unmask(model.shapes.modes[index]), mode),
             side_view("Mean shape + mode", unmask(shape)),
         ]
-        text = f"Mode {number} holds {shares[0]:.1%} of the images' variance, and {shares[1]:.1%} of the shapes'."
+        text = f"Mode {number} holds {shares[0]:.1%} of image variance, {shares[1]:.1%} of shape variance."
         return View(panels, text)
 
     alt = "A mode of the images and a mode of the shapes, each beside the mean face moved along it"
@@ -51,8 +67,15 @@ def coupled(light: Array) -> Demo:
         coefficients = np.array([first, second, third])
         image = unmask(model.images.mean + coefficients @ model.image_modes[:3])
         depth, mean = model.depth(coefficients), unmask(model.shapes.mean)
-        panels = [Picture("Its image", EXPOSURE * image), Relief("Mean shape", mean), Relief("Its shape", depth)]
-        return View(panels, f"This face is {degrees_apart(depth, mean):.1f}° from the mean. Nothing was rendered to make its image.")
+        panels = [
+            Picture("Its image", EXPOSURE * image),
+            Relief("Mean shape", mean),
+            Relief("Its shape", depth),
+        ]
+        return View(
+            panels,
+            f"This face is {degrees_apart(depth, mean):.1f}° from the mean.",
+        )
 
     return Demo(
         draw,
@@ -75,7 +98,9 @@ def fitting(case: Case) -> Demo:
             side_view("Truth", unmask(case.face.depth[MASK])),
         ]
         errors = (degrees_apart(depth, case.face.depth) for depth in (result.depth, result.prior.depth))
-        text = "The result is {:.1f}° from the truth; the mean of these faces is {:.1f}° from it.".format(*errors)
+        text = "The result is {:.1f}° from the truth; the mean of these faces is {:.1f}° from it.".format(
+            *errors
+        )
         return View(panels, f"{count} faces, {min(modes, count - 1)} modes. {text}")
 
     return Demo(
@@ -94,7 +119,9 @@ def wrong_light(case: Case, trained: int = 35) -> Demo:
     axes = Axes("light, degrees to the right", "error against truth, degrees", (-62, 62), (0, 30))
 
     def solve(side: int) -> tuple[Array, Array]:
-        observation = observe(replace(case, light=light_from(side, 15)).grey, case.face.landmarks)
+        observation = observe(
+            render(case.face.depth, light_from(side, 15), case.face.texture), case.face.landmarks
+        )
         return observation.image, model.depth(csh.fit(model, observation))
 
     results = {side: solve(side) for side in progress_bar(sides)}
@@ -108,8 +135,15 @@ def wrong_light(case: Case, trained: int = 35) -> Demo:
             Line([-70, 70], [mean, mean], "mean face", GREY, "--"),
             Line([side], [errors[side]], colour=ORANGE, style="o"),
         ]
-        panels = [Picture("Input", image), side_view("Result", depth), Plot(f"Trained at {trained}°", axes, lines)]
-        return View(panels, f"The light is {abs(side - trained)}° from the training light. The error is {errors[side]:.1f}°.")
+        panels = [
+            Picture("Input", image),
+            side_view("Result", depth),
+            Plot(f"Trained at {trained}°", axes, lines),
+        ]
+        return View(
+            panels,
+            f"The light is {abs(side - trained)}° from the training light. The error is {errors[side]:.1f}°.",
+        )
 
     alt = "A face lit from the wrong side, its distorted reconstruction, and error against light angle"
     return Demo(draw, alt, side=light_side(-10, 60))

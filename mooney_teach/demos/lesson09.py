@@ -7,8 +7,26 @@ from functools import cache, lru_cache
 import numpy as np
 
 from ..arrays import Array
-from ..display import ERROR_SCALE, GREY, ORANGE, PINK, RED, Axes, Demo, Line, Picture, Plot, Points, Relief, View
-from ..display import choice, clay, side_view, slider, switch
+from ..display import (
+    ERROR_SCALE,
+    GREY,
+    ORANGE,
+    PINK,
+    RED,
+    Axes,
+    Demo,
+    Line,
+    Picture,
+    Plot,
+    Points,
+    Relief,
+    View,
+    choice,
+    painted,
+    side_view,
+    slider,
+    switch,
+)
 from ..faces import MASK, Face, Portrait, unmask
 from ..shading import angle_between, normals
 from ..tables import Table
@@ -21,18 +39,17 @@ MOUTH = np.s_[94:124, 34:94]
 
 def _painted(result: Reconstruction) -> Array:
     """The shape with its albedo or, for CSH, which gives none, with the input image."""
-    paint = result.observation.image if result.albedo is None else result.albedo
-    return clay(result.depth) * paint / np.nanpercentile(paint, 98)
+    return painted(result.depth, result.observation.image if result.albedo is None else result.albedo)
 
 
 def figure_4(cases: Sequence[Case]) -> Demo:
     """Both methods, on the grey and the two-tone image of one face."""
     solve = lru_cache(maxsize=12)(Case.solve)
 
-    def draw(case: Case, method: str, painted: bool) -> View:
+    def draw(case: Case, method: str, paint: bool) -> View:
         panels, results = [], [solve(case, method, grey) for grey in (True, False)]
         for name, result in zip(("Grey", "Two-tone"), results):
-            colour = _painted(result) if painted else None
+            colour = _painted(result) if paint else None
             panels += [Picture(name, result.observation.image), side_view("Its result", result.depth, colour)]
         return View(panels, f"The paper's measure: the two results differ by {difference(*results):.1f}°.")
 
@@ -41,7 +58,7 @@ def figure_4(cases: Sequence[Case]) -> Demo:
         "A grey face and a two-tone face, each beside the 3D shape recovered from it",
         case=numbered("Face", cases),
         method=choice("Method", {"KB": "kb", "CSH": "csh"}),
-        painted=switch("With albedo"),
+        paint=switch("With albedo"),
     )
 
 
@@ -62,7 +79,10 @@ def figure_5() -> Demo:
             Relief("Shape", result.depth),
             Relief("With albedo", result.depth, _painted(result)),
         ]
-        return View(panels, f"The normals moved {np.nanmean(moved[MOUTH]):.0f}° round the mouth, and {np.nanmean(moved):.0f}° overall.")
+        return View(
+            panels,
+            f"Moved {np.nanmean(moved[MOUTH]):.0f}° round the mouth, and {np.nanmean(moved):.0f}° overall.",
+        )
 
     alt = "A smiling two-tone portrait, the unsmiling reference, and the result without and with albedo"
     return Demo(draw, alt, photo=portrait_menu(), black=black_share(40))
@@ -70,7 +90,10 @@ def figure_5() -> Demo:
 
 def figures_6_and_7(case: Case, sweep: Table) -> Demo:
     """Move all five landmarks, beside the curves from `experiments.shifted_landmarks`."""
-    grey, axes = case.solve("kb", grey=True), Axes("shift, pixels", "paper's measure, degrees", (-26, 26), (0, 20))
+    grey, axes = (
+        case.solve("kb", grey=True),
+        Axes("shift, pixels", "paper's measure, degrees", (-26, 26), (0, 20)),
+    )
 
     def draw(direction: str, shift: int) -> View:
         step = (shift, 0) if direction == "right" else (0, shift)
@@ -93,7 +116,10 @@ def figures_6_and_7(case: Case, sweep: Table) -> Demo:
 
 def figure_8(case: Case, sweep: Table) -> Demo:
     """Move the threshold, beside the curve from `experiments.thresholds`."""
-    grey, axes = case.solve("kb", grey=True), Axes("% of face black", "paper's measure, degrees", (10, 80), (0, 12))
+    grey, axes = (
+        case.solve("kb", grey=True),
+        Axes("% of face black", "paper's measure, degrees", (10, 80), (0, 12)),
+    )
 
     def draw(black: int) -> View:
         result = replace(case, black=black / 100).solve("kb")
@@ -102,7 +128,9 @@ def figure_8(case: Case, sweep: Table) -> Demo:
         panels = [Picture("Input", result.observation.image), side_view("Result", result.depth), curve]
         return View(panels, f"{difference(result, grey):.1f}° from the grey result.")
 
-    return Demo(draw, "A two-tone face, its result, and a curve of error against threshold", black=black_share())
+    return Demo(
+        draw, "A two-tone face, its result, and a curve of error against threshold", black=black_share()
+    )
 
 
 def swap(cases: Sequence[Case]) -> Demo:

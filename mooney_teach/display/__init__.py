@@ -4,9 +4,9 @@ from .board import progress_bar
 from .controls import Player, choice, light_side, light_up, slider, steps, switch, text_box
 from .demo import Demo, View
 from .pictures import BLUE, ERROR_SCALE, GREEN, GREY, ORANGE, PINK, RED, SKY, Picture, Points, Scale
-from .plots import Axes, Line, Plot, arrows, intervals
+from .plots import Axes, Line, Plot, arrows, intervals, through
 from .stills import show
-from .surfaces import Relief, clay, side_view
+from .surfaces import Relief, clay, painted, side_view
 
 __all__ = [
     "Axes",
@@ -33,6 +33,7 @@ __all__ = [
     "intervals",
     "light_side",
     "light_up",
+    "painted",
     "progress_bar",
     "show",
     "side_view",
@@ -40,4 +41,5 @@ __all__ = [
     "steps",
     "switch",
     "text_box",
+    "through",
 ]

@@ -64,10 +64,10 @@ def light_up(value: int = 15) -> widgets.ValueWidget:
 
 
 class Player(widgets.HBox):
-    """A play button that drives a slider."""
+    """A play button that drives a slider, by `step` every `pause` milliseconds."""
 
-    def __init__(self, driven: widgets.IntSlider, step: int = 1) -> None:
-        play = widgets.Play(driven.value, min=driven.min, max=driven.max, step=step, interval=120)
+    def __init__(self, driven: widgets.IntSlider, step: int = 1, pause: int = 120) -> None:
+        play = widgets.Play(driven.value, min=driven.min, max=driven.max, step=step, interval=pause)
         super().__init__([play])
         self._link = widgets.jslink((play, "value"), (driven, "value"))
 

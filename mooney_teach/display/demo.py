@@ -78,7 +78,7 @@ class Demo(widgets.VBox):
         row = widgets.HBox(
             [*controls.values(), *extras, *self.buttons.values()], _dom_classes=["mt-controls"]
         )
-        self.children = (row, self.board)
+        self.children: tuple[widgets.Widget, ...] = (row, self.board)
         _close_on_rerun(self)
         self.refresh()
         # Taken once, so that what a learner loads later never lands in the saved notebook.

@@ -1,10 +1,10 @@
 """Arrays as pictures."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import distribution
-from typing import Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,13 +18,15 @@ GREY = "#777777"
 HEIGHT = 330
 
 
-class Panel(Protocol):
+@dataclass(frozen=True, eq=False)
+class Panel(ABC):
     """Anything with a title that can draw itself."""
 
-    @property
-    def title(self) -> str: ...
+    title: str
 
-    def draw(self) -> Image.Image: ...
+    @abstractmethod
+    def draw(self) -> Image.Image:
+        """The panel as a picture, without its title."""
 
 
 @cache
@@ -82,13 +84,12 @@ class Points:
 
 
 @dataclass(frozen=True, eq=False)
-class Picture:
+class Picture(Panel):
     """An (H, W) array, as grey from 0 to 1 or through a `scale`. NaN is black.
 
     `tints` paints each (mask, colour) over it. `blocky` shows the pixels as squares.
     """
 
-    title: str
     values: Array
     scale: Scale | None = None
     tints: Sequence[tuple[Mask, str]] = ()

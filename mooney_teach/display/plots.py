@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PIL import Image
 
-from .pictures import BLUE
+from .pictures import BLUE, Panel
 
 _drawing = threading.Lock()  # canvases are shared, and a widget's callback may run beside a cell
 
@@ -38,6 +38,12 @@ class Line:
     colour: str = BLUE
     style: str = "-"
     width: float = 2.2
+
+
+def through(points: ArrayLike, label: str = "", colour: str = BLUE, style: str = "-") -> Line:
+    """A line through (M, 2) points."""
+    x, y = np.transpose(points)
+    return Line(x, y, label, colour, style)
 
 
 def _broken(points: ArrayLike) -> tuple[Any, Any]:
@@ -92,10 +98,9 @@ def _backdrop(axes: Axes, legend: tuple[tuple[str, str, str], ...]) -> tuple[Any
 
 
 @dataclass(frozen=True, eq=False)
-class Plot:
+class Plot(Panel):
     """Lines on axes."""
 
-    title: str
     axes: Axes
     lines: Sequence[Line]
 

@@ -49,7 +49,7 @@ def still(panels: Sequence[Panel], caption: str = "") -> bytes:
     lines = [part for line in caption.splitlines() for part in textwrap.wrap(line, 108)]
     bottom = sum(row.height for row in rows)
     sheet = Image.new("RGB", (WIDTH, bottom + 2 * GAP + LINE * len(lines)), "white")
-    sheet.paste(Image.fromarray(np.vstack(rows)))
+    sheet.paste(Image.fromarray(np.vstack([np.asarray(row) for row in rows])))
     ImageDraw.Draw(sheet).text((GAP, bottom + GAP), "\n".join(lines), "black", font(15))
     notes = PngInfo()
     notes.add_text("pictures_end", str(bottom))  # where a thumbnail cuts off the caption

@@ -11,7 +11,7 @@ from scipy import ndimage
 from ..arrays import Array, Mask, extend
 from ..meshes import grid_triangles
 from ..shading import light_from, render
-from .pictures import ORANGE, Picture
+from .pictures import ORANGE, Panel, Picture
 
 STUDIO_LIGHT = light_from(-30, 25)
 MARKED = 1.5  # a brightness beyond white, which stands for orange
@@ -21,6 +21,11 @@ SCENE_HEIGHT = 360
 def clay(depth: Array, light: Array = STUDIO_LIGHT) -> Array:
     """A picture (H, W) of a depth map that shows its shape well."""
     return render(depth, light, 0.95, ambient=0.12)
+
+
+def painted(depth: Array, albedo: Array, light: Array = STUDIO_LIGHT) -> Array:
+    """A picture (H, W) of a depth map with its albedo, exposed and with gamma as a camera would."""
+    return clay(depth, light) ** (1 / 2.2) * albedo / max(np.nanpercentile(albedo, 90), 1e-6)
 
 
 def turned(depth: Array, colour: Array, degrees: float) -> Array:
@@ -44,10 +49,9 @@ def side_view(title: str, depth: Array, colour: Array | None = None, degrees: fl
 
 
 @dataclass(frozen=True, eq=False)
-class Relief:
+class Relief(Panel):
     """One surface of a scene: depth (H, W), its grey `colour` (clay by default), and pixels to mark."""
 
-    title: str
     depth: Array
     colour: Array | None = None
     marked: Mask | None = None
@@ -66,7 +70,11 @@ class Relief:
             return side_view(self.title, self.depth, self.paint, 25).draw()
         # A landscape is seen at a steep slant, which needs finer pixels and more room above and below.
         surface, margin = np.isfinite(self.depth), ((0, 0), (len(self.depth) // 4,) * 2)
-        layers = 3 * extend(self.depth), extend(np.where(surface, self.paint.clip(0, 1), np.nan)), self.paint > 1
+        layers = (
+            3 * extend(self.depth),
+            extend(np.where(surface, self.paint.clip(0, 1), np.nan)),
+            self.paint > 1,
+        )
         depth, grey, marked = (np.pad(ndimage.zoom(layer.T, 3, float, order=1), margin) for layer in layers)
         depth[np.pad(ndimage.zoom(surface.T, 3, float, order=1), margin) < 0.5] = np.nan
         grey, marked = (turned(depth, layer, -55).T for layer in (grey, marked))
@@ -106,7 +114,11 @@ def make_scene(reliefs: Sequence[Relief]) -> Any:
     # A mesh's flat arrays travel as bytes. A plotly Surface would go as slow JSON, which has no NaN.
     figure = go.FigureWidget([go.Mesh3d(**surface) for _ in reliefs], layout)
     figure.add_class("mt-scene")
-    figure._config = {"displayModeBar": False, "scrollZoom": False, "responsive": True}  # let the wheel scroll the lesson
+    figure._config = {
+        "displayModeBar": False,
+        "scrollZoom": False,
+        "responsive": True,
+    }  # let the wheel scroll the lesson
     return figure
 
 
@@ -121,7 +133,9 @@ def update_scene(figure: Any, reliefs: Sequence[Relief]) -> None:
             row, column = np.nonzero(surface)
             x, y, z = column - width / 2 + centre, height / 2 - row, relief.depth[surface]
             points = (x, y, z - z.mean()) if relief.lying else (x, z.mean() - z, y)
-            trace.x, trace.y, trace.z, trace.intensity = np.array([*points, relief.paint[surface]], np.float32)
+            trace.x, trace.y, trace.z, trace.intensity = np.array(
+                [*points, relief.paint[surface]], np.float32
+            )
             trace.i, trace.j, trace.k = np.ascontiguousarray(grid_triangles(surface).T, np.int32)
             place = {"y": -height / 2, "z": -height / 5} if relief.lying else {"y": 0, "z": -height / 2 + 12}
             style = {"showarrow": False, "font": {"color": "white", "size": 15}}

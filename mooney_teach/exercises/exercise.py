@@ -38,7 +38,7 @@ class Exercise:
     solution: Function
     cases: Callable[[], Sequence[tuple[Any, ...]]]
     hints: Sequence[str]
-    mistakes: Mapping[str, Function] = field(default_factory=dict)
+    mistakes: Mapping[str, Any] = field(default_factory=dict)
     tolerance: float = 1e-6
 
     def judge(self, answer: Function) -> Verdict:
@@ -52,7 +52,9 @@ class Exercise:
             return Verdict(False, f"Your function raised {type(error).__name__}: {error}\n    {line}")
         if any(result is None or result is ... for result in results):
             name = self.solution.__name__
-            return Verdict(False, f"Not solved yet: return your answer. Try hint({name}) or solution({name}).")
+            return Verdict(
+                False, f"Not solved yet: return your answer. Try hint({name}) or solution({name})."
+            )
 
         expected = self._results(self.solution)
         if self._agree(results, expected):

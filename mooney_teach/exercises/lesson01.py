@@ -36,7 +36,9 @@ EXERCISES = [
             "your tones are swapped. True means white.": lambda image, share: ~keep_black(image, share),
             "that leaves `share` white, not black.": lambda image, share: keep_black(image, 1 - share),
             "`share` counts pixels. It is not itself a brightness.": lambda image, share: image > share,
-            "np.percentile counts to 100; np.quantile counts to 1.": lambda image, share: keep_black(image, share / 100),
+            "np.percentile counts to 100; np.quantile counts to 1.": lambda image, share: keep_black(
+                image, share / 100
+            ),
         },
     ),
     Exercise(
@@ -44,7 +46,9 @@ EXERCISES = [
         lambda: [(18, 24), (12, 24), (70, 100)],
         ["Start from accuracy = right / trials.", "Go 1.96 standard errors each way, and return both ends."],
         {
-            "that is one standard error; 95% needs 1.96 of them.": lambda k, n: _interval(k, n, 1, np.sqrt(n)),
+            "that is one standard error; 95% needs 1.96 of them.": lambda k, n: _interval(
+                k, n, 1, np.sqrt(n)
+            ),
             "the number of trials belongs under the square root.": lambda k, n: _interval(k, n, 1.96, n),
             "return the low end first.": lambda k, n: accuracy_interval(k, n)[::-1],
         },

@@ -29,7 +29,10 @@ EXERCISES = [
     Exercise(
         unit_normal,
         lambda: [(0.0, 0.0), (1.0, 0.0), (0.3, -2.0), (-0.5, 0.7)],
-        ["A surface that rises to the right faces left.", "Start from (-z_x, -z_y, 1), and divide by its length."],
+        [
+            "A surface that rises to the right faces left.",
+            "Start from (-z_x, -z_y, 1), and divide by its length.",
+        ],
         {
             "the direction is right, but the length is not 1.": lambda p, q: [-p, -q, 1],
             "your normal leans uphill. It should lean downhill.": lambda p, q: unit([p, q, 1]),
@@ -40,7 +43,10 @@ EXERCISES = [
     Exercise(
         shade,
         _lit_normals,
-        ["normals @ light takes the dot product at every pixel.", "np.maximum(..., 0) removes negative light."],
+        [
+            "normals @ light takes the dot product at every pixel.",
+            "np.maximum(..., 0) removes negative light.",
+        ],
         {
             "some pixels are negative. A surface that faces away gets no light.": lambda n, light: n @ light,
             "the absolute value lights the far side. Clip at 0 instead.": lambda n, light: np.abs(n @ light),

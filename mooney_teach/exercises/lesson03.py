@@ -54,7 +54,10 @@ EXERCISES = [
     Exercise(
         depth_from_image,
         _images,
-        ["Eq. 2 turns the image into slopes.", "Marching rises. Negate the peaks going in, and the result coming out."],
+        [
+            "Eq. 2 turns the image into slopes.",
+            "Marching rises. Negate the peaks going in, and the result coming out.",
+        ],
         {
             "your surface rises from its peaks. It should fall.": (
                 lambda image, peaks: solve_eikonal(slope_from_brightness(image), peaks)
@@ -62,7 +65,9 @@ EXERCISES = [
             "negate the peaks as well as the result.": (
                 lambda image, peaks: -solve_eikonal(slope_from_brightness(image), peaks)
             ),
-            "that is the surface inside out. Negate it.": lambda image, peaks: -depth_from_image(image, peaks),
+            "that is the surface inside out. Negate it.": lambda image, peaks: (
+                -depth_from_image(image, peaks)
+            ),
             "the solver wants the slope, which is the square root of E.": (
                 lambda image, peaks: -solve_eikonal(1 / image**2 - 1, -peaks)
             ),

@@ -34,7 +34,10 @@ EXERCISES = [
     Exercise(
         mirrored,
         _gradients,
-        ["z_t is the dot product of the gradient with t.", "Add alpha_t * t to the gradient, with alpha_t = -2 z_t."],
+        [
+            "z_t is the dot product of the gradient with t.",
+            "Add alpha_t * t to the gradient, with alpha_t = -2 z_t.",
+        ],
         {
             "that only removes the part along t. Take it away twice.": lambda g, t: g - (g @ t) * t,
             "you mirrored in t. The mirror is at right angles to it.": lambda g, t: -mirrored(g, t),

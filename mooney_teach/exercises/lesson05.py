@@ -31,13 +31,18 @@ EXERCISES = [
             "k is negative: compare the signs of Eq. 13 and 16.": lambda *given: np.abs(constants(*given)),
             "return c first, then k.": lambda *given: constants(*given)[::-1],
             "c has lost the factor 2 of Eq. 7.": lambda *given: np.multiply(constants(*given), [0.5, 1]),
-            "k has lost the 2 from differentiating a square.": lambda *given: np.multiply(constants(*given), [1, 2]),
+            "k has lost the 2 from differentiating a square.": lambda *given: np.multiply(
+                constants(*given), [1, 2]
+            ),
         },
     ),
     Exercise(
         turns,
         _loops,
-        ["np.arctan2(q, p) is the angle, but it jumps by 2 pi.", "np.unwrap removes the jumps. Compare the two ends."],
+        [
+            "np.arctan2(q, p) is the angle, but it jumps by 2 pi.",
+            "np.unwrap removes the jumps. Compare the two ends.",
+        ],
         {
             "anticlockwise is positive, and np.arctan2 takes y first.": lambda p, q: -turns(p, q),
             "the angle jumps back each turn. Unwrap it.": lambda p, q: 0,

@@ -28,7 +28,10 @@ EXERCISES = [
     Exercise(
         bending_energy,
         lambda: [(np.random.default_rng(seed).normal(size=(5, 6)),) for seed in range(3)],
-        ["depth[1:-1, 1:-1] is the inner pixels, and depth[:-2, 1:-1] those above them.", "Square first, then sum."],
+        [
+            "depth[1:-1, 1:-1] is the inner pixels, and depth[:-2, 1:-1] those above them.",
+            "Square first, then sum.",
+        ],
         {
             "square each Laplacian, or bumps and dents cancel.": lambda depth: _laplacian(depth).sum(),
             "square first, then sum.": lambda depth: _laplacian(depth).sum() ** 2,
@@ -39,11 +42,20 @@ EXERCISES = [
     Exercise(
         nearest_allowed,
         _slopes,
-        ["Keep the direction, and change only the length.", "White caps the length at `limit`; black sets a floor."],
+        [
+            "Keep the direction, and change only the length.",
+            "White caps the length at `limit`; black sets a floor.",
+        ],
         {
-            "white is the gentle slope, and black the steep one.": lambda g, white, limit: nearest_allowed(g, not white, limit),
-            "leave alone a gradient that is already allowed.": lambda g, white, limit: g * limit / np.linalg.norm(g),
-            "a black pixel has a constraint too.": lambda g, white, limit: nearest_allowed(g, True, limit) if white else g,
+            "white is the gentle slope, and black the steep one.": lambda g, white, limit: nearest_allowed(
+                g, not white, limit
+            ),
+            "leave alone a gradient that is already allowed.": lambda g, white, limit: (
+                g * limit / np.linalg.norm(g)
+            ),
+            "a black pixel has a constraint too.": lambda g, white, limit: (
+                nearest_allowed(g, True, limit) if white else g
+            ),
         },
     ),
 ]

@@ -32,14 +32,19 @@ EXERCISES = [
     Exercise(
         mean_angle,
         _normals,
-        ["The dot product of unit vectors is the cosine of their angle.", "Clip it to [-1, 1] before np.arccos."],
+        [
+            "The dot product of unit vectors is the cosine of their angle.",
+            "Clip it to [-1, 1] before np.arccos.",
+        ],
         {
             "that is in radians.": lambda first, second: np.radians(mean_angle(first, second)),
             "rounding pushed a cosine past 1, which gives NaN. Clip it.": (
                 lambda first, second: np.degrees(np.arccos(np.sum(first * second, axis=-1))).mean()
             ),
             "take the angles first, and then their mean.": (
-                lambda first, second: np.degrees(np.arccos(np.sum(first * second, axis=-1).mean().clip(-1, 1)))
+                lambda first, second: np.degrees(
+                    np.arccos(np.sum(first * second, axis=-1).mean().clip(-1, 1))
+                )
             ),
         },
         tolerance=1e-3,
@@ -47,10 +52,18 @@ EXERCISES = [
     Exercise(
         paired_gain,
         _errors,
-        ["Subtract face by face first.", "The standard error is the gains' deviation over the root of their number."],
+        [
+            "Subtract face by face first.",
+            "The standard error is the gains' deviation over the root of their number.",
+        ],
         {
-            "a gain is the error before minus the error after.": lambda before, after: paired_gain(after, before),
-            "that is the deviation of one gain, not of their mean.": lambda a, b: (np.mean(a - b), np.std(a - b)),
+            "a gain is the error before minus the error after.": lambda before, after: paired_gain(
+                after, before
+            ),
+            "that is the deviation of one gain, not of their mean.": lambda a, b: (
+                np.mean(a - b),
+                np.std(a - b),
+            ),
             "you treat the two lists as unrelated. Subtract face by face.": (
                 lambda a, b: (np.mean(a - b), np.sqrt((a.var() + b.var()) / len(a)))
             ),

@@ -97,7 +97,7 @@ class Alignment:
 
     def pull(self, image: Array) -> Array:
         """Resample an (H, W) image onto the frame; NaN where the image does not reach."""
-        x, y = np.moveaxis(self.to_image(np.stack(np.indices(SHAPE)[::-1], axis=-1)), -1, 0)
+        x, y = np.moveaxis(self.to_image(np.indices(SHAPE)[::-1].transpose(1, 2, 0)), -1, 0)
         height, width = image.shape
         inside = (np.abs(x - (width - 1) / 2) <= width / 2) & (np.abs(y - (height - 1) / 2) <= height / 2)
         if not inside.any():
@@ -122,7 +122,7 @@ class Alignment:
         rows, columns = self.window(shape, margin=1)
         for top in range(rows.start, rows.stop, 128):  # strips keep memory flat for large photographs
             strip = np.s_[top : min(top + 128, rows.stop), columns]
-            where = self.to_frame(np.stack(np.mgrid[strip][::-1], axis=-1)).transpose(2, 0, 1)[::-1]
+            where = self.to_frame(np.mgrid[strip][::-1].transpose(1, 2, 0)).transpose(2, 0, 1)[::-1]
             on = ndimage.map_coordinates(known, where, order=0)
             for channel in range(field.shape[-1]):
                 values = ndimage.map_coordinates(padded[..., channel], where[:, on], order=1)

@@ -18,7 +18,9 @@ def scrambled(picture: Array, rng: np.random.Generator) -> Array:
     offsets = pixels - places[:, None, None]
     sources = features[:, None, None] + offsets * turns[:, None, None]
     lighting = ndimage.gaussian_filter(picture, 9)  # stays put, or a real face would be the one-sided one
-    patches = ndimage.map_coordinates(picture - lighting, [sources.imag, sources.real], order=1, mode="nearest")
+    patches = ndimage.map_coordinates(
+        picture - lighting, [sources.imag, sources.real], order=1, mode="nearest"
+    )
     weights = np.exp(-np.abs(offsets) / BLEND)
     mixture = lighting + (weights * patches).sum(axis=0) / weights.sum(axis=0)
     inside = (4 - 4 * np.hypot((pixels.real - 63.5) / 54, (pixels.imag - 76) / 72)).clip(0, 1)

@@ -196,7 +196,9 @@ class Problem:
         """One Gauss-Newton step. A `blur` over 1 widens the noise, which helps far from the answer."""
         material, sign, pixels = estimate.material, self.bits.sign, self.bits.pixels
         margin, jacobian = self.margins(estimate)
-        missed = np.hypot(material.shape_noise * self.space.spread[pixels], material.paint_noise * self.paint_spread)
+        missed = np.hypot(
+            material.shape_noise * self.space.spread[pixels], material.paint_noise * self.paint_spread
+        )
         noise = blur * np.hypot(NOISE, missed)
         log_chance, pull, curvature = probit(sign * margin / noise)
 
@@ -233,8 +235,7 @@ def search(observation: Observation, light: Array | None = None) -> list[Estimat
 
     # The two trials differ in nothing but paint, so that their evidence can be compared.
     plain, painted = (
-        descend(coarse.start(replace(CLAY, painted=painted, tempering=TRIAL)))
-        for painted in (False, True)
+        descend(coarse.start(replace(CLAY, painted=painted, tempering=TRIAL))) for painted in (False, True)
     )
     material = CLAY if plain[-1].log_evidence + CLAY_ODDS > painted[-1].log_evidence else SKIN
     path = descend(coarse.start(replace(material, tempering=CAUTIOUS)))

@@ -37,8 +37,10 @@ class Case:
         """The two-tone image (160, 128)."""
         return mooney(self.grey, self.black)
 
-    def solve(self, method: str, grey: bool = False, shift: Sequence[float] = (0, 0), **options: Any) -> Reconstruction:
-        """Reconstruct, with the landmarks moved by `shift` (x, y). As in the paper, only CSH gets the light."""
+    def solve(
+        self, method: str, grey: bool = False, shift: Sequence[float] = (0, 0), **options: Any
+    ) -> Reconstruction:
+        """Reconstruct, with landmarks moved by `shift` (x, y). As in the paper, only CSH gets the light."""
         options.setdefault("light", self.light if method == "csh" else None)
         return reconstruct(self.grey if grey else self.white, self.face.landmarks + shift, method, **options)
 
@@ -50,7 +52,9 @@ class Case:
 def make_cases(kind: str = "clay", faces: Sequence[Face] | None = None, seed: int = 0) -> list[Case]:
     """A case for each face (by default the held-out ones), lit from 20-50° to a side and 0-30° up."""
     rng, faces = np.random.default_rng(seed), held_out_faces() if faces is None else faces
-    lights = [light_from((-1) ** number * rng.uniform(20, 50), rng.uniform(0, 30)) for number in range(len(faces))]
+    lights = [
+        light_from((-1) ** number * rng.uniform(20, 50), rng.uniform(0, 30)) for number in range(len(faces))
+    ]
     return [Case(face, light, kind) for face, light in zip(faces, lights)]
 
 

@@ -83,7 +83,7 @@ def _shape_space(faces: tuple[Face, ...]) -> Eigenspace:
 @lru_cache(maxsize=128)
 def _painted_normals(face: Face) -> Array:
     """Normals times albedo (N, 3): all of a picture that does not depend on the light."""
-    return np.float32(normals(face.depth)[MASK] * face.texture[MASK][:, None])
+    return (normals(face.depth)[MASK] * face.texture[MASK][:, None]).astype(np.float32)
 
 
 def training_images(faces: Sequence[Face], light: Array) -> Array:

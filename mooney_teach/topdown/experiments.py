@@ -19,15 +19,20 @@ PAPER_TABLE_1 = {"kb": (6.2, 7.8, 4.1), "csh": (12.1, 11.8, 5.6)}
 """As published, for three photographs from the Yale B database."""
 
 
-def paper_measure(cases: Sequence[Case], methods: Sequence[str] = ("kb", "csh"), progress: Progress = text_bar) -> Table:
+def paper_measure(
+    cases: Sequence[Case], methods: Sequence[str] = ("kb", "csh"), progress: Progress = text_bar
+) -> Table:
     """Table 1: each method's two-tone result against its own grey-level one. A row for each case."""
     return Table(
-        {"face": number} | {name: difference(case.solve(name), case.solve(name, grey=True)) for name in methods}
+        {"face": number}
+        | {name: difference(case.solve(name), case.solve(name, grey=True)) for name in methods}
         for number, case in progress(list(enumerate(cases)))
     )
 
 
-def shifted_landmarks(case: Case, shifts: Sequence[int], method: str = "kb", progress: Progress = text_bar) -> Table:
+def shifted_landmarks(
+    case: Case, shifts: Sequence[int], method: str = "kb", progress: Progress = text_bar
+) -> Table:
     """Fig. 6 and 7: the paper's measure with all landmarks moved right, or down, by each of `shifts`."""
     grey = case.solve(method, grey=True)
     return Table(
@@ -40,7 +45,9 @@ def shifted_landmarks(case: Case, shifts: Sequence[int], method: str = "kb", pro
     )
 
 
-def thresholds(case: Case, percents: Sequence[int], method: str = "kb", progress: Progress = text_bar) -> Table:
+def thresholds(
+    case: Case, percents: Sequence[int], method: str = "kb", progress: Progress = text_bar
+) -> Table:
     """Fig. 8: the paper's measure, and the true error, with each of `percents` of the face black."""
     grey, rows = case.solve(method, grey=True), []
     for percent in progress(percents):
@@ -50,7 +57,10 @@ def thresholds(case: Case, percents: Sequence[int], method: str = "kb", progress
 
 
 def against_truth(
-    cases: Sequence[Case], methods: Sequence[str] = ("kb", "csh"), grey: bool = False, progress: Progress = text_bar
+    cases: Sequence[Case],
+    methods: Sequence[str] = ("kb", "csh"),
+    grey: bool = False,
+    progress: Progress = text_bar,
 ) -> Table:
     """The control that the paper lacks. A row for each case and method.
 
@@ -81,7 +91,9 @@ def swaps(cases: Sequence[Case], references: Sequence[Face], progress: Progress 
     return Table(rows)
 
 
-def coverage(cases: Sequence[Case], levels: Sequence[int] = (50, 70, 80, 90, 95, 99), progress: Progress = text_bar) -> Table:
+def coverage(
+    cases: Sequence[Case], levels: Sequence[int] = (50, 70, 80, 90, 95, 99), progress: Progress = text_bar
+) -> Table:
     """The percentage of true normal components that the Bayesian intervals hold, at each `claimed` level."""
     rows = []
     for number, case in progress(list(enumerate(cases))):
@@ -98,10 +110,14 @@ def coverage(cases: Sequence[Case], levels: Sequence[int] = (50, 70, 80, 90, 95,
 
 
 def inversion(cases: Sequence[Case], seed: int = 0, progress: Progress = text_bar) -> Table:
-    """The percentage of pixels that the Bayesian fit gets wrong, for upright, inverted and scrambled faces."""
+    """The percentage of pixels that Bayes gets wrong, for upright, inverted and scrambled faces."""
     rng, rows = np.random.default_rng(seed), []
     for case in progress(cases):
-        pictures = {"upright": case.grey, "upside down": case.grey[::-1], "scrambled": scrambled(case.grey, rng)}
+        pictures = {
+            "upright": case.grey,
+            "upside down": case.grey[::-1],
+            "scrambled": scrambled(case.grey, rng),
+        }
         for name, picture in pictures.items():
             result = reconstruct(mooney(picture, case.black), case.face.landmarks, "bayes")
             wrong = result.redrawn() != (result.observation.image > 0.5)

@@ -27,7 +27,7 @@ class Weights:
 
     depth: float = 1.0
     """lambda_1 of Eq. 20."""
-    albedo: float = 3.0
+    albedo: float = 0.03
     """lambda_2 of Eq. 20."""
     curve: float = 10.0
     """Both are 1 + `curve` times as large on the transition curve."""

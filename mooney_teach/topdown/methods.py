@@ -104,3 +104,4 @@ def _bayes(image: ArrayLike, landmarks: ArrayLike, light: Array | None) -> Recon
 
 
 METHODS: dict[str, Callable[..., Reconstruction]] = {"kb": _kb, "csh": _csh, "bayes": _bayes}
+METHOD_NAMES = {"kb": "KB", "csh": "CSH", "bayes": "Bayes"}

@@ -69,16 +69,16 @@ class Reconstruction:
     @cached_property
     def uncertainty(self) -> Array:
         """Standard deviations (160, 128, 3) of the components of the normals, in the face frame."""
-        return normal_deviations(self._posterior())
+        return normal_deviations(self.posterior)
 
     def samples(self, count: int, rng: np.random.Generator | int = 0) -> Array:
         """Depth maps (count, 160, 128) drawn from the posterior."""
-        shapes = sample_shapes(self._posterior(), count, np.random.default_rng(rng))
+        shapes = sample_shapes(self.posterior, count, np.random.default_rng(rng))
         return np.array([face_space().depth(shape) for shape in shapes])
 
     def redrawn(self, depth: Array | None = None) -> Mask:
         """The two-tone image (160, 128) that the fitted light, albedo and threshold give for `depth`."""
-        estimate = self._posterior()
+        estimate = self.posterior
         shading = render(self.depth if depth is None else depth, estimate.light, unmask(estimate.albedo))
         return shading >= np.median(estimate.thresholds)
 
@@ -86,7 +86,9 @@ class Reconstruction:
         """Write the face as .glb, .obj or .ply, or as a watertight .stl for printing."""
         save_mesh(self.depth, path)
 
-    def _posterior(self) -> Estimate:
+    @property
+    def posterior(self) -> Estimate:
+        """`estimate`, or a ValueError if there is none."""
         if self.estimate is None:
             raise ValueError('only a reconstruction by method="bayes" has a posterior')
         return self.estimate

@@ -1,0 +1,60 @@
+"""The half of `lessons.py` that runs inside the lesson's kernel, and times its demos there."""
+
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import ipywidgets as widgets
+import numpy as np
+
+from mooney_teach.display import Demo, Picture
+from tests.driver import find_controls, open_demos, shown
+
+
+def milliseconds(action: Callable[[], Any]) -> float:
+    start = time.perf_counter()
+    action()
+    return 1000 * (time.perf_counter() - start)
+
+
+def by_interact(demo: Demo) -> float:
+    """Median milliseconds to compute the same view and show it with `interact` and pyplot."""
+    import matplotlib.pyplot as plt
+
+    def draw(step: int) -> None:
+        view = demo._draw(**demo.values)
+        figure, row = plt.subplots(1, len(view.panels), figsize=(3 * len(view.panels), 3.6), squeeze=False)
+        for axes, panel in zip(row[0], view.panels):
+            axes.imshow(panel.values, cmap=panel.scale.colours if panel.scale else "gray")
+            axes.set_title(panel.title)
+            axes.axis("off")
+        figure.suptitle(view.text)
+        plt.show()
+
+    step = widgets.IntSlider()
+    widgets.interact(draw, step=step)
+    return float(np.median([milliseconds(lambda: setattr(step, "value", step.value + 1)) for _ in range(5)]))
+
+
+def time_demo(demo: Demo, folder: Path) -> dict[str, Any]:
+    """Every move of every slider, menu and tick box, once, so that no cache flatters it."""
+    times = []
+    for control in find_controls(demo, folder):
+        for move in [] if control.is_button else control.moves:
+            before, taken = shown(demo), milliseconds(move)
+            times += [taken] * (shown(demo) != before)
+    times = times or [milliseconds(demo.refresh) for _ in range(5)]
+    name = demo._draw.__qualname__.partition(".")[0]
+    flat = all(isinstance(panel, Picture) for panel in demo.view.panels)
+    return {"name": name, "median": np.median(times), "worst": max(times), "flat": flat}
+
+
+def time_demos() -> list[dict[str, Any]]:
+    with tempfile.TemporaryDirectory() as folder:
+        rows = [time_demo(demo, Path(folder)) for demo in open_demos()]
+    return [
+        row | {"interact": by_interact(demo) if row["flat"] else None}
+        for row, demo in zip(rows, open_demos())
+    ]

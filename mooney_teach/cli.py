@@ -6,12 +6,14 @@ and an installed package uses ./mooney-lessons. Other options, such as --port=90
 
 import argparse
 import os
+import subprocess
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
 PACKAGE = Path(__file__).parent
 FIRST_LESSON = "01_seeing_mooney_faces.ipynb"
+OUR_OPTIONS = ("--no-launch", "-h", "--help")
 
 
 def checkout() -> Path | None:
@@ -39,37 +41,39 @@ def copy_lessons(folder: Path) -> tuple[list[str], list[str]]:
     return copied, kept
 
 
-def split_arguments(arguments: Sequence[str]) -> tuple[list[str], list[str]]:
-    """Our arguments and JupyterLab's. In ``--port 9000`` the 9000 is a value, and not DIR."""
+def _takes_value(option: str) -> bool:
     from jupyterlab.labapp import LabApp  # slow to import
 
-    switches = {f"--{name}" for name in LabApp.flags} | {"-y"}
+    return option.lstrip("-") not in LabApp.flags
+
+
+def split_arguments(arguments: Sequence[str]) -> tuple[list[str], list[str]]:
+    """Our arguments and JupyterLab's. In ``--port 9000`` the 9000 is a value, and not DIR."""
     ours: list[str] = []
     theirs: list[str] = []
-    awaiting_value = False
-    for word in arguments:
-        is_option = word.startswith("-")
-        is_ours = word in ("--no-launch", "-h", "--help") or not (is_option or awaiting_value)
+    for before, word in zip(["", *arguments], arguments):
+        if word.startswith("-"):
+            is_ours = word in OUR_OPTIONS
+        else:
+            follows_option = before.startswith("-") and before not in OUR_OPTIONS and "=" not in before
+            is_ours = not (follows_option and _takes_value(before))
         (ours if is_ours else theirs).append(word)
-        awaiting_value = is_option and not is_ours and "=" not in word and word not in switches
     return ours, theirs
 
 
 def launch(folder: Path, arguments: Sequence[str]) -> None:
-    """Run JupyterLab in `folder`, on lesson 1. It listens on localhost and asks for a token by default."""
-    from jupyterlab.labapp import LabApp
-
-    os.chdir(folder)
+    """Become JupyterLab in `folder`, on lesson 1. By default it listens on localhost, with a token."""
     has_screen = sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY", "BROWSER"} & set(os.environ)
-    defaults = {
-        "--LabApp.default_url": f"=/lab/tree/{FIRST_LESSON}",
-        "--allow-root": "",
-        **({} if has_screen else {"--no-browser": ""}),
-    }
+    defaults = [f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}", "--allow-root"]
+    defaults += [] if has_screen else ["--no-browser"]
     given = {word.partition("=")[0] for word in arguments}
-    LabApp.launch_instance(
-        [*(name + value for name, value in defaults.items() if name not in given), *arguments]
-    )
+    defaults = [option for option in defaults if option.partition("=")[0] not in given]
+    command = [sys.executable, "-P", "-m", "jupyterlab", *defaults, *arguments]
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # for the lessons' own cells; see threads.py
+    os.chdir(folder)
+    if os.name == "nt":  # there, exec would hand the terminal back
+        sys.exit(subprocess.call(command))
+    os.execv(sys.executable, command)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

@@ -66,19 +66,20 @@ def solve_eikonal(slope: ArrayLike, known: ArrayLike) -> Array:
 
     def distinct(pixels: Array) -> Array:  # np.unique would sort
         stamp[pixels] = order = np.arange(pixels.size)
-        return pixels[stamp[pixels] == order]
+        return pixels.compress(stamp.take(pixels) == order)
 
+    # a.take(indices) and a.compress(mask) are a[indices] and a[mask], but faster.
     front = np.flatnonzero(seeds)  # pixels that have fallen since their neighbours last looked
     while front.size:
-        heights = u[front]
-        middle = front.size * 3 // 5
+        heights = u.take(front)
+        middle = front.size * 2 // 3
         low = heights <= np.partition(heights, middle)[middle]
-        near = (front[low] + around).ravel()
-        near = distinct(near[free[near]])
+        near = (front.compress(low) + around).ravel()
+        near = distinct(near.compress(free.take(near)))
         left, right, above, below = u.take(near + around)
-        new = upwind(np.minimum(left, right), np.minimum(above, below), slope[near])
-        lower = new < u[near]
-        near = near[lower]
-        u[near] = new[lower]
-        front = distinct(np.concatenate([front[~low], near]))
+        new = upwind(np.minimum(left, right), np.minimum(above, below), slope.take(near))
+        lower = new < u.take(near)
+        near = near.compress(lower)
+        u[near] = new.compress(lower)
+        front = distinct(np.concatenate([front.compress(~low), near]))
     return np.where(np.isinf(u), np.nan, u).reshape(shape)[1:-1, 1:-1]

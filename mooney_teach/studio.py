@@ -29,15 +29,15 @@ class Studio:
     result : Reconstruction or None
     private : bool
         Whether the learner has loaded a picture of their own.
-    watchers : list of functions
-        Called after each change.
+    watchers : dict of lists of functions
+        Called after a change to the "picture", which includes its landmarks, or to the "result".
     """
 
     def __init__(self) -> None:
         self.black, self.blur = 0.4, 1.0
         self.result: Reconstruction | None = None
         self.private = False
-        self.watchers: list[Callable[[], None]] = []
+        self.watchers: dict[str, list[Callable[[], None]]] = {"picture": [], "result": []}
         self.use_sample("collins")
 
     def __repr__(self) -> str:
@@ -111,7 +111,7 @@ class Studio:
         """Reconstruct the close-up, and keep the result."""
         face = self.close_up()[0]
         self.result = reconstruct(face.image if grey else self.mooney(), face.landmarks, method)
-        self._changed()
+        self._changed("result")
         return self.result
 
     def _begin(self, image: Array, landmarks: Array) -> None:
@@ -122,6 +122,6 @@ class Studio:
         self._history.append(landmarks)
         self._changed()
 
-    def _changed(self) -> None:
-        for watcher in self.watchers:
+    def _changed(self, what: str = "picture") -> None:
+        for watcher in self.watchers[what]:
             watcher()

@@ -86,8 +86,8 @@ def click_landmarks(demo):
 
 def shown(demo):
     """All that the learner sees, as one comparable value."""
-    traces = demo.scene.data if demo.scene else ()
-    meshes = [trace[axis].tobytes() for trace in traces for axis in ("x", "y", "z", "intensity")]
+    traces = demo.scene.figure["data"] if demo.scene else ()
+    meshes = [trace[axis] for trace in traces for axis in ("x", "y", "z", "intensity")]
     return hash((demo.board.text, *(picture["png"] for picture in demo.board.pictures), *meshes))
 
 

@@ -1,5 +1,7 @@
 """Lesson 08: a statistical model."""
 
+from functools import lru_cache
+
 import ipywidgets as widgets
 import numpy as np
 
@@ -31,13 +33,18 @@ from .common import degrees_apart
 EXPOSURE = 0.5  # training images have a mean brightness of 1
 
 
+@lru_cache(maxsize=1)
+def _model(*light: float) -> csh.CoupledModel:
+    return csh.train(training_faces(), np.array(light))
+
+
 def _amount(label: str, value: float = 0) -> widgets.ValueWidget:
     return slider(label, -3, 3, value, 0.5)
 
 
 def eigenfaces(light: Array) -> Demo:
     """Slide along one mode of the images and, separately, one of the shapes."""
-    model = csh.train(training_faces(), light)
+    model = _model(*light)
 
     def draw(number: int, amount: float) -> View:
         spaces, index = (model.images, model.shapes), number - 1
@@ -61,7 +68,7 @@ def eigenfaces(light: Array) -> Demo:
 
 def coupled(light: Array) -> Demo:
     """Three coupled coefficients, each of which moves image and shape together."""
-    model = csh.train(training_faces(), light)
+    model = _model(*light)
 
     def draw(first: float, second: float, third: float) -> View:
         coefficients = np.array([first, second, third])
@@ -115,7 +122,7 @@ def fitting(case: Case) -> Demo:
 
 def wrong_light(case: Case, trained: int = 35) -> Demo:
     """Keep the model, and move the light on the face that it is shown."""
-    model, sides = csh.train(training_faces(), light_from(trained, 15)), range(-60, 61, 5)
+    model, sides = _model(*light_from(trained, 15)), range(-60, 61, 5)
     axes = Axes("light, degrees to the right", "error against truth, degrees", (-62, 62), (0, 30))
 
     def solve(side: int) -> tuple[Array, Array]:

@@ -43,7 +43,7 @@ def feasible_lights() -> Demo:
     white = Case(face, light_from(*true)).white
     chosen = np.random.default_rng(1).permutation(np.argwhere(MASK))[: counts[-1]]
     is_white = white[tuple(chosen.T)]
-    sides, ups = (angles.ravel() for angles in np.meshgrid(np.arange(-90, 91, 2.5), np.arange(-60, 76, 2.5)))
+    sides, ups = (angles.ravel() for angles in np.meshgrid(np.arange(-90, 91, 3), np.arange(-60, 76, 3)))
     axes = Axes("light, degrees to the right", "degrees up", (-90, 90), (-60, 75))
 
     def fits(depth: Array) -> dict[int, Array]:

@@ -41,9 +41,9 @@ NUMBERS = ("1", "2", "3", "4", "5")
 FILE_TYPES = {"GLB, for 3D viewers": "glb", "OBJ": "obj", "PLY": "ply", "STL, solid, for printing": "stl"}
 
 
-def _follow(studio: Studio, draw: Callable[..., View], alt: str, **parts: Any) -> Demo:
+def _follow(studio: Studio, what: str, draw: Callable[..., View], alt: str, **parts: Any) -> Demo:
     demo = Demo(draw, alt, private=studio.private, **parts)
-    studio.watchers.append(demo.refresh)
+    studio.watchers[what].append(demo.refresh)
     return demo
 
 
@@ -93,6 +93,7 @@ def choose(studio: Studio) -> Demo:
     upload = Upload(lambda name, data: demo.act(partial(load, name, data)))
     demo = _follow(
         studio,
+        "picture",
         draw,
         "A portrait with five numbered points, beside a guide to where they go",
         on_click=lambda x, y: studio.click(*_shown(studio)[1].to_image(np.array([x, y]))),
@@ -118,7 +119,7 @@ def tune(studio: Studio) -> Demo:
 
     alt = "A close-up of the face, and its two-tone image"
     blur = slider("Blur, pixels", 0, 3, studio.blur, 0.5)
-    return _follow(studio, draw, alt, black=black_share(round(100 * studio.black)), blur=blur)
+    return _follow(studio, "picture", draw, alt, black=black_share(round(100 * studio.black)), blur=blur)
 
 
 def _result(studio: Studio) -> Reconstruction:
@@ -128,7 +129,8 @@ def _result(studio: Studio) -> Reconstruction:
 
 
 def _made_by(result: Reconstruction) -> str:
-    return f"{METHOD_NAMES[result.method]}, from the {'two-tone' if result.observation.two_tone else 'grey'} image"
+    kind = "two-tone" if result.observation.two_tone else "grey"
+    return f"{METHOD_NAMES[result.method]}, from the {kind} image"
 
 
 def lift(studio: Studio) -> Demo:
@@ -155,6 +157,7 @@ def lift(studio: Studio) -> Demo:
         studio.solve()
     return _follow(
         studio,
+        "result",
         draw,
         "A two-tone face, the prior's 3D face, and the result without and with the image on it",
         buttons={"Reconstruct": solve},
@@ -185,6 +188,7 @@ def download(studio: Studio) -> Demo:
 
     return _follow(
         studio,
+        "result",
         draw,
         "The finished face from the left, the front and the right",
         buttons={"Download": send},

@@ -34,19 +34,6 @@ function makeClickable(frame, model) {
   });
 }
 
-// Plotly refits only when the window is resized, so it would keep the width it guessed while hidden.
-function keepSceneFitted(board, text) {
-  const watcher = new ResizeObserver(() => {
-    const scene = board.parentElement?.querySelector(".mt-scene");
-    if (!scene) return;
-    if (!scene.dataset.watched) watcher.observe(scene);
-    scene.dataset.watched = "true";
-    window.dispatchEvent(new Event("resize"));
-  });
-  watcher.observe(text);
-  return watcher;
-}
-
 function render({ model, el }) {
   el.classList.add("mt-board");
   const row = add(el, "div", "mt-pictures");
@@ -96,11 +83,7 @@ function render({ model, el }) {
   for (const name of ["text", "problem", "done"]) model.on(`change:${name}`, showText);
   showPictures();
   showText();
-  const watcher = keepSceneFitted(el, text);
-  return () => {
-    watcher.disconnect();
-    [...row.children].forEach(release);
-  };
+  return () => [...row.children].forEach(release);
 }
 
 export default { render };

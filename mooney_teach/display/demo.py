@@ -13,8 +13,9 @@ from ..threads import one_thread
 from .board import Board, close_all, live_view
 from .controls import value_of
 from .pictures import Panel, Picture
+from .scene import Scene
 from .stills import encode, publish, still
-from .surfaces import Relief, make_scene, update_scene
+from .surfaces import Relief
 
 
 @dataclass(frozen=True)
@@ -65,9 +66,10 @@ class Demo(widgets.VBox):
     ) -> None:
         super().__init__(_dom_classes=["mt-demo"])
         self._draw, self._on_click, self.alt, self.controls = draw, on_click, alt, controls
+        self._busy = False
         self.view: View | None = None
         self.error: Exception | None = None
-        self.scene: Any = None
+        self.scene: Scene | None = None
         self.board = Board(clickable=on_click is not None)
         self.board.on_msg(self._clicked)
         self.buttons = {label: widgets.Button(description=label) for label in buttons or {}}
@@ -95,10 +97,12 @@ class Demo(widgets.VBox):
 
     def act(self, action: Callable[[], None]) -> None:
         """Do something, then draw again. If either fails, say so and leave the last pictures up."""
-        if self.comm is not None:
-            with self._reporting(), one_thread():
-                action()
-                self._show(self._draw(**self.values))
+        if self.comm is None or self._busy:  # an action may ask for the redraw that is coming anyway
+            return
+        self._busy = True
+        with self._reporting(), one_thread():
+            action()
+            self._show(self._draw(**self.values))
 
     @contextmanager
     def _reporting(self) -> Iterator[None]:
@@ -109,15 +113,17 @@ class Demo(widgets.VBox):
             self.error, self.board.problem = error.with_traceback(None), f"That did not work: {kind}{error}"
         else:
             self.error, self.board.problem = None, ""
+        finally:
+            self._busy = False
 
     def _show(self, view: View) -> None:
         reliefs = [panel for panel in view.panels if isinstance(panel, Relief)]
         if reliefs:
             if self.scene is None:
-                self.scene = make_scene(reliefs)
+                self.scene = Scene(self.alt)
                 self.children = (self.children[0], self.scene, self.board)
                 self.add_class("mt-with-scene")
-            update_scene(self.scene, reliefs)
+            self.scene.show(reliefs)
         drawn = [(panel.title, panel.draw()) for panel in view.panels if not isinstance(panel, Relief)]
         with self.board.hold_sync():
             self.board.pictures = [
@@ -157,6 +163,8 @@ class Demo(widgets.VBox):
             # IPython's `Out` keeps this object, so it must let go of everything large.
             self.children, self.controls, self.buttons = (), {}, {}
             self.board.pictures = []
+            if self.scene:
+                self.scene.figure = {}
             self._draw = lambda: View([], "")
             self.view = self.scene = self._still = self._on_click = self.error = None
 

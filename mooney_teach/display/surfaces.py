@@ -1,21 +1,17 @@
-"""Depth maps in 3D: as a picture from one side, or as a scene that turns under the mouse."""
+"""Depth maps in 3D: as pictures from one side, and as panels for a scene."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from PIL import Image
 from scipy import ndimage
 
 from ..arrays import Array, Mask, extend
-from ..meshes import grid_triangles
 from ..shading import light_from, render
 from .pictures import ORANGE, Panel, Picture
 
 STUDIO_LIGHT = light_from(-30, 25)
 MARKED = 1.5  # a brightness beyond white, which stands for orange
-SCENE_HEIGHT = 360
 
 
 def clay(depth: Array, light: Array = STUDIO_LIGHT) -> Array:
@@ -79,65 +75,3 @@ class Relief(Panel):
         depth[np.pad(ndimage.zoom(surface.T, 3, float, order=1), margin) < 0.5] = np.nan
         grey, marked = (turned(depth, layer, -55).T for layer in (grey, marked))
         return Picture(self.title, grey, tints=[(marked > 0.5, ORANGE)]).draw()
-
-
-def make_scene(reliefs: Sequence[Relief]) -> Any:
-    """One plotly widget for all the surfaces, since each widget costs 5 MB and a WebGL context."""
-    import plotly.graph_objects as go  # slow to import
-
-    height, width = reliefs[0].depth.shape
-    lying, count = reliefs[0].lying, len(reliefs)
-    surface = {
-        "colorscale": [[0, "black"], [1 / MARKED, "white"], [1.05 / MARKED, ORANGE], [1, ORANGE]],
-        "cmin": 0,
-        "cmax": MARKED,
-        "showscale": False,
-        "hoverinfo": "skip",
-        "lighting": {"ambient": 1, "diffuse": 0, "specular": 0, "fresnel": 0},  # we shade it ourselves
-    }
-    # Fixed ranges keep the view still when a surface changes. Plotly's z is the axis that stays up.
-    spans = {"x": width * count, "y": height, "z": height}
-    zoom = min(2.0 / height, 4.0 / spans["x"])
-    scene: dict[str, Any] = {
-        f"{axis}axis": {"visible": False, "range": [-span / 2, span / 2]} for axis, span in spans.items()
-    }
-    scene["aspectratio"] = {axis: span * zoom for axis, span in spans.items()}
-    eye = {"x": 0, "y": -1.8, "z": 1.4} if lying else {"x": -0.9, "y": -2.1, "z": 0.1}
-    scene["camera"] = {"eye": eye, "projection": {"type": "orthographic"}}
-    layout = {
-        "scene": scene,
-        "height": SCENE_HEIGHT,
-        "margin": dict.fromkeys("lrtb", 0),
-        "paper_bgcolor": "black",
-        "template": "none",
-    }
-    # A mesh's flat arrays travel as bytes. A plotly Surface would go as slow JSON, which has no NaN.
-    figure = go.FigureWidget([go.Mesh3d(**surface) for _ in reliefs], layout)
-    figure.add_class("mt-scene")
-    figure._config = {
-        "displayModeBar": False,
-        "scrollZoom": False,
-        "responsive": True,
-    }  # let the wheel scroll the lesson
-    return figure
-
-
-def update_scene(figure: Any, reliefs: Sequence[Relief]) -> None:
-    """Change the surfaces in place, which keeps the camera where the learner left it."""
-    labels = []
-    with figure.batch_update():
-        for number, (trace, relief) in enumerate(zip(figure.data, reliefs, strict=True)):
-            height, width = relief.depth.shape
-            centre = (number - (len(reliefs) - 1) / 2) * width
-            surface = np.isfinite(relief.depth)
-            row, column = np.nonzero(surface)
-            x, y, z = column - width / 2 + centre, height / 2 - row, relief.depth[surface]
-            points = (x, y, z - z.mean()) if relief.lying else (x, z.mean() - z, y)
-            trace.x, trace.y, trace.z, trace.intensity = np.array(
-                [*points, relief.paint[surface]], np.float32
-            )
-            trace.i, trace.j, trace.k = np.ascontiguousarray(grid_triangles(surface).T, np.int32)
-            place = {"y": -height / 2, "z": -height / 5} if relief.lying else {"y": 0, "z": -height / 2 + 12}
-            style = {"showarrow": False, "font": {"color": "white", "size": 15}}
-            labels.append({"text": relief.title, "x": centre, **place, **style})
-        figure.layout.scene.annotations = labels

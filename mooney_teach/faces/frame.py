@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
+from PIL import Image
+from PIL.ImageTransform import AffineTransform
 from scipy import ndimage
 
 from ..arrays import Array, Mask, extend
@@ -116,17 +118,21 @@ class Alignment:
 
     def push(self, field: Array, shape: tuple[int, int]) -> Array:
         """Resample a (160, 128, C) field onto an image of `shape`, as float32; NaN off the field."""
-        known = np.isfinite(field).all(axis=-1)
-        padded = extend(field)
-        pushed = np.full((*shape, field.shape[-1]), np.nan, np.float32)
+        layers = [Image.fromarray(layer.astype(np.float32)) for layer in np.moveaxis(extend(field), -1, 0)]
+        known = Image.fromarray(np.isfinite(field).all(axis=-1))
+        pushed = np.full((*shape, len(layers)), np.nan, np.float32)
         rows, columns = self.window(shape, margin=1)
+        step = 1 / self.factor
         for top in range(rows.start, rows.stop, 128):  # strips keep memory flat for large photographs
-            strip = np.s_[top : min(top + 128, rows.stop), columns]
-            where = self.to_frame(np.mgrid[strip][::-1].transpose(1, 2, 0)).transpose(2, 0, 1)[::-1]
-            on = ndimage.map_coordinates(known, where, order=0)
-            for channel in range(field.shape[-1]):
-                values = ndimage.map_coordinates(padded[..., channel], where[:, on], order=1)
-                pushed[strip][on, channel] = values
+            strip = pushed[top : min(top + 128, rows.stop), columns]
+            x, y = self.to_frame(np.array([columns.start, top]) - 0.5) + 0.5  # Pillow counts from corners
+            warp = AffineTransform((step.real, -step.imag, x, step.imag, step.real, y))
+            size = strip.shape[1], strip.shape[0]
+            for channel, layer in enumerate(layers):
+                strip[..., channel] = np.asarray(
+                    layer.transform(size, warp, resample=Image.Resampling.BILINEAR)
+                )
+            strip[~np.asarray(known.transform(size, warp))] = np.nan
         return pushed
 
     def window(self, shape: tuple[int, ...], margin: int = 0) -> tuple[slice, slice]:

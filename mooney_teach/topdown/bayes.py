@@ -226,20 +226,23 @@ class Problem:
         )
 
 
-def search(observation: Observation, light: Array | None = None) -> list[Estimate]:
-    """Every estimate from the first guess to the answer: material, then light, then the finer shape."""
-    coarse = Problem(observation, 4, light)
+def _first_steps(problem: Problem) -> tuple[Material, list[Estimate]]:
+    """The material, and the cautious steps that find the light."""
 
-    def descend(estimate: Estimate) -> list[Estimate]:
-        return list(accumulate((3, 2, 1.4, 1, 1), coarse.step, initial=estimate))
+    def descend(material: Material) -> list[Estimate]:
+        return list(accumulate((3, 2, 1.4, 1, 1), problem.step, initial=problem.start(material)))
 
     # The two trials differ in nothing but paint, so that their evidence can be compared.
     plain, painted = (
-        descend(coarse.start(replace(CLAY, painted=painted, tempering=TRIAL))) for painted in (False, True)
+        descend(replace(CLAY, painted=painted, tempering=TRIAL))[-1].log_evidence for painted in (False, True)
     )
-    material = CLAY if plain[-1].log_evidence + CLAY_ODDS > painted[-1].log_evidence else SKIN
-    path = descend(coarse.start(replace(material, tempering=CAUTIOUS)))
+    material = CLAY if plain + CLAY_ODDS > painted else SKIN
+    return material, descend(replace(material, tempering=CAUTIOUS))
 
+
+def search(observation: Observation, light: Array | None = None) -> list[Estimate]:
+    """Every estimate from the first guess to the answer: material, then light, then the finer shape."""
+    material, path = _first_steps(Problem(observation, 4, light))
     # Left free, the light would now drift to wherever it gives the shape modes most leverage.
     fine = Problem(observation, 2, path[-1].light)
     for _ in range(4):

@@ -47,9 +47,8 @@ class Eigenspace:
         kept = np.flatnonzero(squares > 1e-10 * squares[-1])[::-1]
         lengths, mixtures = np.sqrt(squares[kept]), mixtures[:, kept]
         mixtures = mixtures * np.where(mixtures[0] < 0, -1, 1)  # the same signs on every machine
-        return cls(
-            mean, (mixtures / lengths).T @ centred, lengths / np.sqrt(len(samples) - 1), mixtures * lengths
-        )
+        modes = ((mixtures / lengths).T @ centred).astype(np.float32)
+        return cls(mean, modes, lengths / np.sqrt(len(samples) - 1), mixtures * lengths)
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,9 +98,10 @@ def train(faces: Sequence[Face], light: Array) -> CoupledModel:
     if len(faces) < 2:
         raise ValueError("a statistical model needs at least two faces")
     images, shapes = Eigenspace.of(training_images(faces, light)), _shape_space(tuple(faces))
-    weight = np.linalg.norm(shapes.deviations) / np.linalg.norm(images.deviations)
+    weight = float(np.linalg.norm(shapes.deviations) / np.linalg.norm(images.deviations))
     coupled = Eigenspace.of(np.hstack([weight * images.coefficients, shapes.coefficients]))
-    of_image, of_shape = np.hsplit(coupled.modes * coupled.deviations[:, None], [len(images.modes)])
+    scaled = np.multiply(coupled.modes, coupled.deviations[:, None], dtype=np.float32)
+    of_image, of_shape = np.hsplit(scaled, [len(images.modes)])
     return CoupledModel(images, shapes, of_image @ images.modes / weight, of_shape @ shapes.modes)
 
 
@@ -115,5 +115,6 @@ def fit(model: CoupledModel, observation: Observation, modes: int = MODES) -> Ar
     image, mean = observation.image[MASK][seen], model.images.mean[seen]
     # Black and white lie far outside the training images' range: match gain and offset first.
     image = (image - image.mean()) * mean.std() / image.std() + mean.mean()
-    orthogonal, triangular = np.linalg.qr(model.image_modes[:modes, seen].T)
-    return lsq_linear(triangular, orthogonal.T @ (image - mean), (-LIMIT, LIMIT), method="bvls").x
+    # The triangular factor of [modes, image] poses the same problem in K rows, not N.
+    triangle = np.asarray(np.linalg.qr(np.vstack([model.image_modes[:modes, seen], image - mean]).T, "r"))
+    return lsq_linear(triangle[:, :-1], triangle[:, -1], (-LIMIT, LIMIT), method="bvls").x

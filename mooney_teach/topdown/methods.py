@@ -1,6 +1,7 @@
 """The one entry point to the three methods."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from numpy.typing import ArrayLike
@@ -70,7 +71,7 @@ def _kb(
     observation = observe(image, landmarks, reference.landmarks)
     lighting = kb.fit_lighting(observation, reference, _into_frame(light, observation))
     depth = kb.fit_depth(observation, reference, lighting, weights)
-    albedo = kb.fit_albedo(observation, reference, lighting, depth, weights)
+    albedo = partial(kb.fit_albedo, observation, reference, lighting, depth, weights)
     if light is None:
         light = observation.alignment.rotation @ _direction(lighting)
     return Reconstruction("kb", depth, light, observation, unmask(reference.depth[MASK]), albedo)
@@ -99,7 +100,7 @@ def _bayes(image: ArrayLike, landmarks: ArrayLike, light: Array | None) -> Recon
     estimate = bayes.search(observation, _into_frame(light, observation))[-1]
     if light is None:
         light = observation.alignment.rotation @ estimate.light
-    depth, albedo = space.depth(estimate.shape), unmask(estimate.albedo)
+    depth, albedo = space.depth(estimate.shape), partial(unmask, estimate.albedo)
     return Reconstruction("bayes", depth, light, observation, space.mean_depth, albedo, estimate)
 
 

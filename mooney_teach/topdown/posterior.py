@@ -31,7 +31,8 @@ def _oddness(estimate: Estimate, root: Array) -> float:
 def normal_deviations(estimate: Estimate) -> Array:
     """Posterior standard deviations (160, 128, 3) of the components of the normals."""
     space, root = face_space(), _shape_root(estimate).astype(np.float32)
-    variances = np.array([((space.normal_modes[:, axis] @ root) ** 2).sum(axis=1) for axis in range(3)])
+    strips = np.array_split(space.normal_modes.reshape(-1, space.size), 16)  # to keep memory low
+    variances = np.concatenate([np.square(strip @ root).sum(axis=1) for strip in strips]).reshape(-1, 3).T
     deviations = _oddness(estimate, root) * np.sqrt(variances + (UNMODELLED * space.spread) ** 2)
     return np.moveaxis(unmask(deviations), 0, -1)
 

@@ -1,6 +1,7 @@
 """What every method returns."""
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -10,7 +11,8 @@ from ..arrays import Array, Mask
 from ..faces import unmask
 from ..faces.space import face_space
 from ..meshes import save_mesh
-from ..shading import normals, render, unit
+from ..shading import normals, render
+from ..threads import one_thread
 from .bayes import Estimate
 from .observation import Observation
 from .posterior import normal_deviations, sample_shapes
@@ -30,8 +32,6 @@ class Reconstruction:
     observation : Observation
         The image as the method saw it.
     prior_depth : (160, 128) array
-    albedo : (160, 128) array or None
-        Up to one factor. CSH gives none.
     estimate : Estimate or None
         The posterior, which only "bayes" has.
     """
@@ -41,7 +41,7 @@ class Reconstruction:
     light: Array
     observation: Observation
     prior_depth: Array
-    albedo: Array | None = None
+    find_albedo: Callable[[], Array] | None = None
     estimate: Estimate | None = None
 
     def __repr__(self) -> str:
@@ -53,17 +53,23 @@ class Reconstruction:
         """Pixels (160, 128) on the face."""
         return np.isfinite(self.depth)
 
+    @cached_property
+    def albedo(self) -> Array | None:
+        """Albedo (160, 128) up to one factor, solved when first asked for. CSH gives none."""
+        with one_thread():
+            return self.find_albedo() if self.find_albedo else None
+
     @property
     def prior(self) -> "Reconstruction":
         """The shape before the method looked at the image."""
-        return replace(self, depth=self.prior_depth, albedo=None, estimate=None)
+        return replace(self, depth=self.prior_depth, find_albedo=None, estimate=None)
 
     def normals_in_image(self) -> Array:
         """Unit normals (H, W, 3) on the input image's pixels and axes; NaN off the face."""
         alignment = self.observation.alignment
         field = alignment.push(normals(self.depth) @ alignment.rotation.T, self.observation.image_shape)
-        for row in field:  # in place, since a photograph's normals can take 100 MB
-            row[:] = unit(row)
+        for strip in np.array_split(field, 16):  # in place, since a photograph's normals can take 100 MB
+            strip /= np.sqrt(np.einsum("...i,...i", strip, strip))[..., None]
         return field
 
     @cached_property

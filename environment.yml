@@ -1,0 +1,23 @@
+name: mooney-teach
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.12
+  - pip
+  - hatchling
+  - editables
+  - anywidget>=0.9
+  - ipywidgets>=8.1
+  - jupyterlab>=4.4
+  - jupyterlab-deck>=0.2
+  - matplotlib-base>=3.9
+  - numpy>=2.0
+  - pillow>=11
+  - pillow-heif>=1.0
+  - plotly>=6.0
+  - scikit-image>=0.26
+  - scipy>=1.15
+  - threadpoolctl>=3.5
+  - tqdm>=4.66
+  - trimesh>=4.5

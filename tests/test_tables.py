@@ -1,0 +1,26 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+
+from mooney_teach.tables import Table, mean_interval, wilson_interval
+
+
+@given(st.integers(0, 24))
+def test_wilson_against_scipy(right):
+    assert wilson_interval(right, 24) == pytest.approx(
+        stats.binomtest(right, 24).proportion_ci(method="wilson"), abs=1e-4
+    )
+
+
+def test_student_against_scipy():
+    values = np.random.default_rng(0).normal(size=9)
+    mean, half = mean_interval(values)
+    assert (mean - half, mean + half) == pytest.approx(stats.ttest_1samp(values, 0).confidence_interval())
+
+
+def test_a_summary_groups_rows_and_text_stays_text():
+    table = Table({"name": name, "x": x} for name, x in [("<b>", 1.0), ("b", 5.0), ("<b>", 1.0), ("b", 5.0)])
+    assert list(table.summary("name", "x")["x"]) == ["1.0 ± 0.0", "5.0 ± 0.0"]
+    assert "<td>&lt;b&gt;</td>" in table._repr_html_()

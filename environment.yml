@@ -3,14 +3,13 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python=3.12
+  - python=3.13
   - pip
   - hatchling
   - editables
   - anywidget>=0.9
   - ipywidgets>=8.1
   - jupyterlab>=4.4
-  - jupyterlab-deck>=0.2
   - matplotlib-base>=3.9
   - numpy>=2.0
   - pillow>=11
@@ -21,3 +20,5 @@ dependencies:
   - threadpoolctl>=3.5
   - tqdm>=4.66
   - trimesh>=4.5
+  - pip:
+      - jupyterlab-deck>=0.2

@@ -69,7 +69,7 @@ class Notebook:
         self.page = page = browser.new_context(viewport=PROJECTOR).new_page()
         self.script_errors = []
         page.on("pageerror", lambda error: self.script_errors.append(str(error)))
-        page.set_default_timeout(120_000)
+        page.set_default_timeout(60_000)
         page.goto(f"{server.url}/lab/workspaces/{secrets.token_hex(4)}/tree/{name}?token={server.token}")
         self.wait_until_idle()
         page.evaluate("jupyterapp.shell.collapseLeft()")
@@ -81,8 +81,9 @@ class Notebook:
         )
 
     def wait_until_idle(self):
-        status = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status"
-        self.page.wait_for_function(f"{status} === 'idle'")
+        kernel = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
+        self.page.wait_for_function(f"{kernel}?.connectionStatus === 'connected'")
+        self.evaluate("1")  # it answers only after all that was asked of it before
 
     def run_all(self):
         self.command("notebook:run-all-cells")

@@ -14,7 +14,7 @@ from playwright.sync_api import expect, sync_playwright
 from mooney_teach.faces import portrait
 from tests.lab import LESSONS, QUIET, Notebook, find_browser, serve
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=40_000)
 WIDGET_COUNT = "len(__import__('ipywidgets').widgets.widget._instances)"
 SLOW_DOWN = """
 import time
@@ -59,7 +59,7 @@ def pixels(element):
 
 
 def eventually(page, condition, what):
-    for _ in range(120):
+    for _ in range(40):
         if condition():
             return
         page.wait_for_timeout(250)
@@ -121,9 +121,10 @@ def test_dragging_builds_no_backlog_and_rerunning_leaks_no_widgets(run):
     assert notebook.evaluate(WIDGET_COUNT) == widgets
 
     demo = notebook.reveal(notebook.demos.nth(1))
-    demo.get_by_title("Play").click()
+    play = demo.locator(".widget-play button").first
+    play.click()
     expect(demo.locator(".mt-text")).not_to_contain_text("500 settled")
-    demo.locator("button").first.click()
+    play.click()
 
     # The kernel is made slow, so that only dropping stale values can keep it up with 100 key presses.
     notebook.evaluate(f"exec({SLOW_DOWN!r}, globals())")
@@ -155,7 +156,7 @@ def phone_photo(path):
     exif = Image.Exif()
     exif[0x0112] = 6
     grey += rng.integers(0, 32, grey.shape, np.uint8)
-    Image.fromarray(np.rot90(grey)).convert("RGB").save(path, quality=95, exif=exif)
+    Image.fromarray(np.rot90(grey)).convert("RGB").save(path, quality=97, exif=exif)
     assert path.stat().st_size > 25e6
     return (hopper.landmarks + 0.5) / hopper.image.shape[::-1]
 

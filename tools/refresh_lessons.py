@@ -12,11 +12,12 @@ from pathlib import Path
 
 import nbformat
 from nbclient import NotebookClient
-from PIL import Image, ImageChops
+from PIL import Image, ImageChops, ImageOps
 
 from mooney_teach.display.board import WIDGET_VIEW
 
 ROOT = Path(__file__).parents[1]
+GALLERY = ROOT / "docs" / "gallery"
 METADATA = {
     "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
@@ -43,7 +44,9 @@ def save_thumbnail(cell: nbformat.NotebookNode, name: str) -> None:
     picture = Image.open(io.BytesIO(base64.b64decode(output.data["image/png"]))).convert("RGB")
     picture = picture.crop((0, 0, picture.width, int(picture.info["pictures_end"])))
     picture = picture.crop(ImageChops.invert(picture).getbbox())
-    picture.quantize(128, dither=Image.Dither.NONE).save(ROOT / "docs" / "gallery" / f"{name}.png")
+    if name == "01":
+        picture.save(GALLERY / "cover.png")
+    ImageOps.pad(picture, (300, 120), color="white").save(GALLERY / f"{name}.png")
 
 
 def refresh(path: Path) -> None:

@@ -51,7 +51,9 @@ class Learner:
 
     def arrive(self) -> float:
         start, login = time.perf_counter(), {"username": self.name, "password": self.password}
-        self.token = self.ask("POST", f"/hub/api/users/{self.name}/tokens", auth=login, expires_in=3600)["token"]
+        self.token = self.ask("POST", f"/hub/api/users/{self.name}/tokens", auth=login, expires_in=3600)[
+            "token"
+        ]
         self.set_server(running=True)
         return time.perf_counter() - start
 
@@ -62,7 +64,11 @@ class Learner:
         run = kernel.run([cell["source"] for cell in content["cells"] if cell["cell_type"] == "code"])
         content["cells"][0]["source"] += f"\n\n{NOTE}"
         self.ask("PUT", self.notebook, type="notebook", content=content)
-        return {"run, s": round(run.total), "MB": round(kernel.peak_megabytes()), "failures": len(run.failures)}
+        return {
+            "run, s": round(run.total),
+            "MB": round(kernel.peak_megabytes()),
+            "failures": len(run.failures),
+        }
 
     def come_back(self) -> bool:
         self.set_server(running=False)
@@ -76,10 +82,18 @@ def main(accounts: str, hub: str = "http://127.0.0.1:8000") -> None:
     logins = [line.partition(":")[::2] for line in Path(accounts).read_text().splitlines()]
     learners = [Learner(hub, name, word, lesson.name) for (name, word), lesson in zip(logins, cycle(LESSONS))]
     with ThreadPoolExecutor(len(learners)) as pool:
-        stages = [list(pool.map(stage, learners)) for stage in (Learner.arrive, Learner.work, Learner.come_back)]
+        stages = [
+            list(pool.map(stage, learners)) for stage in (Learner.arrive, Learner.work, Learner.come_back)
+        ]
     print(
         Table(
-            {"learner": number, "lesson": learner.lesson[:2], "login, s": round(wait), **work, "edit kept": kept}
+            {
+                "learner": number,
+                "lesson": learner.lesson[:2],
+                "login, s": round(wait),
+                **work,
+                "edit kept": kept,
+            }
             for number, (learner, wait, work, kept) in enumerate(zip(learners, *stages), 1)
         )
     )

@@ -30,14 +30,16 @@ class Studio:
     private : bool
         Whether the learner has loaded a picture of their own.
     watchers : dict of lists of functions
-        Called after a change to the "picture", which includes its landmarks, or to the "result".
+        Called after a change to the "picture", with its landmarks and cut, or to the "result".
     """
 
     def __init__(self) -> None:
         self.black, self.blur = 0.4, 1.0
         self.result: Reconstruction | None = None
-        self.private = False
+        self._solved_from: tuple[object, ...] = ()
+        self.private, self._pictures_opened = False, 0
         self.watchers: dict[str, list[Callable[[], None]]] = {"picture": [], "result": []}
+        self._told: tuple[Reconstruction | None, bool] = None, True
         self.use_sample("collins")
 
     def __repr__(self) -> str:
@@ -67,7 +69,10 @@ class Studio:
         points = np.vstack([self.landmarks, (x, y)])
         if len(points) == 6:
             points[np.linalg.norm(self.landmarks - (x, y), axis=1).argmin()] = x, y
-        (self._mark if len(points) < 5 else self.place)(points[:5])
+        try:
+            (self._mark if len(points) < 5 else self.place)(points[:5])
+        except ValueError as error:
+            raise ValueError(f"{error}. If an earlier point is at fault, press Undo or Clear.") from None
 
     def clear(self) -> None:
         """Remove the landmarks."""
@@ -111,17 +116,34 @@ class Studio:
         """Reconstruct the close-up, and keep the result."""
         face = self.close_up()[0]
         self.result = reconstruct(face.image if grey else self.mooney(), face.landmarks, method)
-        self._changed("result")
+        self._solved_from = self._inputs()
+        self._changed()
         return self.result
+
+    def cut(self, black: float, blur: float) -> None:
+        """Choose the share of the face that is black, and the blur."""
+        if (black, blur) != (self.black, self.blur):
+            self.black, self.blur = black, blur
+            self._changed()
+
+    @property
+    def is_stale(self) -> bool:
+        """Whether the picture, its landmarks or the cut has changed since the result was made."""
+        return self._solved_from != self._inputs()
+
+    def _inputs(self) -> tuple[object, ...]:
+        return self._pictures_opened, self.landmarks.tolist(), self.black, self.blur
 
     def _begin(self, image: Array, landmarks: Array) -> None:
         self.image, self._history = image, [landmarks]
+        self._pictures_opened += 1
         self._changed()
 
     def _mark(self, landmarks: Array) -> None:
         self._history.append(landmarks)
         self._changed()
 
-    def _changed(self, what: str = "picture") -> None:
-        for watcher in self.watchers[what]:
+    def _changed(self) -> None:
+        news, self._told = self._told != (self.result, self.is_stale), (self.result, self.is_stale)
+        for watcher in self.watchers["picture"] + self.watchers["result"] * news:
             watcher()

@@ -1,5 +1,6 @@
 """Finds every control of a lesson's demos by itself, and works them as a learner might."""
 
+import contextlib
 import io
 import warnings
 from collections.abc import Callable
@@ -26,12 +27,11 @@ def open_demos():
     return [widget for widget in _instances.values() if isinstance(widget, Demo)]
 
 
-def run_lesson(lesson):
-    """Run a lesson's cells here, and return the demos that they made."""
-    before, names = open_demos(), {}
-    for source in code_cells(lesson):
+def run_cell(source, names):
+    """Run a cell here, and return what it prints."""
+    with contextlib.redirect_stdout(io.StringIO()) as printed:
         exec(source, names)
-    return [demo for demo in open_demos() if demo not in before]
+    return printed.getvalue()
 
 
 @dataclass

@@ -8,7 +8,7 @@ from scipy.optimize import brentq
 import mooney_teach as mt
 from mooney_teach.ambiguity import sphere
 from mooney_teach.ambiguity.curve import alpha_along, reflect
-from mooney_teach.ambiguity.face import boundary_conditions
+from mooney_teach.ambiguity.face import boundary_conditions, extrema, peaks
 from mooney_teach.faces import held_out_faces
 
 LAP = np.linspace(0, 2 * np.pi, 721)
@@ -90,6 +90,13 @@ def test_the_twin_keeps_the_image_and_loses_the_face(number, threshold):
     assert bending(twin) < bending(depth)
     fixed = boundary_conditions(depth)
     assert np.array_equal(twin[fixed], depth[fixed]) and np.array_equal(np.isfinite(twin), surface)
+
+
+def test_a_level_top_is_one_peak_and_the_twin_stays_level_at_given_points():
+    assert peaks(np.array([[0.0, 2, 2, 0, 1, 0]])).tolist() == [[False, True, False, False, True, False]]
+    depth = held_out_faces()[7].depth
+    twin, points = mt.ambiguous_twin(depth, 0.88, progress=iter), tuple(extrema(depth).T)
+    assert np.allclose(mt.normals(twin)[points], mt.normals(depth)[points])
 
 
 def test_constraining_only_the_curve_lets_pixels_turn():

@@ -138,13 +138,13 @@ def test_dragging_builds_no_backlog_and_rerunning_leaks_no_widgets(run):
 
 def test_slides_keep_their_live_controls(run):
     notebook = run(1)
-    notebook.page.evaluate("jupyterapp.shell.currentWidget.content.activeCellIndex = 0")
+    notebook.page.locator(".jp-MarkdownCell h1").click()
     notebook.command("deck:start")
     demo = notebook.demos.first
     expect(demo).to_be_hidden()
-    eventually(
-        notebook.page, lambda: notebook.page.keyboard.press("Space") or demo.is_visible(), "the demo's slide"
-    )
+    for _ in range(3):
+        notebook.page.keyboard.press("ArrowDown")
+    expect(demo).to_be_visible()
     demo.locator(".noUi-handle").press("End")
     expect(demo).to_contain_text("100% revealed")
 

@@ -6,21 +6,36 @@ import numpy as np
 import pytest
 
 from mooney_teach.display import Demo, Picture, View, slider
-from tests.driver import drive, run_lesson
+from tests.driver import code_cells, drive, open_demos, run_cell
 from tests.lab import LESSONS
 
 RAMP = np.linspace(0, 1, 100).reshape(10, 10)
 
 
-@pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
+@pytest.fixture(scope="module", params=LESSONS, ids=lambda path: path.stem)
+def lesson(request):
+    """After Run All: each cell with what it printed, the names that they left, and the demos."""
+    before, names = open_demos(), {}
+    cells = [(source, run_cell(source, names)) for source in code_cells(request.param)]
+    demos = [demo for demo in open_demos() if demo not in before]
+    yield cells, names, demos
+    for demo in demos:
+        demo.close()
+
+
+def test_a_cell_gives_the_same_answer_when_run_again_after_the_rest(lesson):
+    cells, names, _ = lesson
+    for source, printed in cells:
+        if not ("progress_bar" in source or source.startswith("demos.")):  # those are slow
+            assert run_cell(source, dict(names)) == printed, source
+
+
 def test_every_control(lesson, tmp_path):
-    demos = run_lesson(lesson)
+    *_, demos = lesson
     assert 3 <= len(demos) <= 5
     for demo in demos:
         assert drive(demo, tmp_path) > 0
         assert len(demo.controls) <= 4
-    for demo in demos:
-        demo.close()
 
 
 def warn():

@@ -120,8 +120,16 @@ def test_the_jacobian_against_finite_differences(material):
 def test_bayes_beats_its_prior_and_its_intervals_are_honest(kind):
     cases = make_cases(kind)[:10]
     table = experiments.against_truth(cases, ["bayes"], progress=iter)
-    assert table["gain"].mean() > 2 and table["light"].mean() < 11
+    assert table["gain"].mean() > 1 and table["light"].mean() < 11
     assert 80 <= experiments.coverage(cases, [90], iter)["held"].mean() <= 95
+
+
+@every_method
+def test_the_prior_has_seen_no_pixel(method):
+    first, second = (
+        mt.reconstruct(image, PHOTO.landmarks, method) for image in (PHOTO.image, ~PHOTO.mooney())
+    )
+    assert np.array_equal(first.prior.depth, second.prior.depth, equal_nan=True)
 
 
 def test_samples_differ_in_shape_and_agree_in_tone():

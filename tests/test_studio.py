@@ -63,6 +63,22 @@ def test_a_demo_made_after_an_upload_saves_no_picture(make, studio, monkeypatch)
     assert len(bundles) == 1 and "image/png" not in bundles[0]
 
 
+@pytest.mark.parametrize("make", [lesson11.lift, lesson11.download])
+def test_a_result_from_earlier_input_says_so(make, studio):
+    studio.place(HOPPER.landmarks)
+    studio.solve("kb")
+    demo = make(studio)
+    for change in (
+        lambda: studio.cut(0.6, 1),
+        lambda: studio.click(110, 150),
+        lambda: studio.use_sample("collins"),
+    ):
+        assert "EARLIER" not in demo.board.text
+        change()
+        assert "EARLIER" in demo.board.text
+        studio.solve("kb")
+
+
 def test_a_missing_file_is_reported_in_place(studio):
     demo = lesson11.choose(studio)
     before = demo.board.pictures

@@ -32,10 +32,10 @@ def tidy(cell: nbformat.NotebookNode) -> None:
             cell.metadata["mystnb"] = {"image": {"alt": alt}}
     if "outputs" in cell:
         cell.outputs = [output for output in cell.outputs if output.get("data") != {}]
-    starts_section = cell.cell_type == "markdown" and cell.source.startswith("#")
-    stands_alone = cell.cell_type == "markdown" or "mystnb" in cell.metadata
-    kind = "slide" if starts_section else "subslide" if stands_alone else "-"
-    cell.metadata.setdefault("slideshow", {"slide_type": kind})
+    # Not subslides: jupyterlab-deck 0.2 jumps over all but the last of a run of them.
+    cell.metadata.setdefault(
+        "slideshow", {"slide_type": "fragment" if "return ..." in cell.source else "slide"}
+    )
 
 
 def save_thumbnail(cell: nbformat.NotebookNode, name: str) -> None:

@@ -31,23 +31,28 @@ def outline(depth: Array) -> Mask:
 
 
 def peaks(depth: Array, size: int = 3) -> Mask:
-    """Pixels (H, W) at least as high as all others in the `size` x `size` square round them."""
+    """Pixels (H, W) that are highest in the `size` x `size` square round them; one of each level top."""
     heights = np.nan_to_num(depth, nan=-np.inf)
-    return np.isfinite(depth) & (heights == ndimage.maximum_filter(heights, size))
+    tops, _ = ndimage.label(
+        np.isfinite(depth) & (heights == ndimage.maximum_filter(heights, size)), np.ones((3, 3))
+    )
+    first = np.zeros(depth.shape, bool)
+    first.flat[np.unique(tops, return_index=True)[1]] = True
+    return first & (tops > 0)
 
 
 def extrema(depth: Array) -> Array:
-    """Rows and columns (M, 2) of the peaks and pits inside the outline, the most pointed first."""
+    """Rows and columns (M, 2) of the main peaks and pits inside the outline, the most pointed first."""
     found = np.argwhere((peaks(depth, 9) | peaks(-depth, 9)) & ~outline(depth))
     prominence = np.abs(extend(depth) - ndimage.gaussian_filter(extend(depth), 8))
     return found[np.argsort(-prominence[tuple(found.T)], kind="stable")]
 
 
 def boundary_conditions(depth: Array, count: int | None = None) -> Mask:
-    """The outline and the first `count` extrema (all by default), as an (H, W) mask."""
-    fixed = outline(depth)
-    fixed[tuple(extrema(depth)[:count].T)] = True
-    return fixed
+    """The outline, and the first `count` extrema (all by default) with neighbours that keep them level."""
+    points = np.zeros(depth.shape, bool)
+    points[tuple(extrema(depth)[:count].T)] = True
+    return outline(depth) | (ndimage.binary_dilation(points) & np.isfinite(depth))
 
 
 def _allowed_slopes(depth: Array, threshold: float, curve_only: bool) -> tuple[Array, Array]:

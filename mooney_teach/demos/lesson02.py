@@ -30,7 +30,7 @@ from ..shading import light_from, render
 
 RADIUS = 100
 R, _ = polar_grid(2 * RADIUS)
-SPHERE = RADIUS * np.sqrt(1 - R**2)
+SPHERE = RADIUS * np.sqrt(1 - np.where(R < 0.98, R, np.nan) ** 2)  # a grid cannot follow the sheer rim
 
 
 def light_and_threshold() -> Demo:

@@ -61,7 +61,6 @@ def mirror() -> Demo:
 def closing() -> Demo:
     """Choose directions round a sphere's transition curve, and see whether Eq. 8 closes."""
     plan = Axes("x", "y", (-0.95, 0.95), (-0.95, 0.95), square=True)
-    heights = Axes("angle round the curve, degrees", "α", (0, 360), (-1, 1))
     outward = _toward(ROUND)
     points, slopes = R0 * outward, -sphere_slope(R0) * outward
 
@@ -76,6 +75,8 @@ def closing() -> Demo:
             through(ticks, "line of t", GREEN),
         ]
         gap = [Line([0, 360], [0, 0], colour=GREY, style=":"), Line(np.degrees(ROUND), alpha, colour=ORANGE)]
+        reach = 0.5 if np.abs(alpha).max() < 0.5 else 2
+        heights = Axes("angle round the curve, degrees", "α", (0, 360), (-reach, reach))
         text = f"α comes back to {round(alpha[-1], 2) + 0:.2f}"
         if abs(alpha[-1]) > 1e-4:
             text += (
@@ -85,6 +86,8 @@ def closing() -> Demo:
             )
         elif half_turns % 1:
             text += ", but t does not come back to its own line: the surface would have a crease."
+        elif np.ptp(alpha) < 1e-4:
+            text += ", and never leaves it: this is the same level circle."
         else:
             text += ", and t to its own line: this is another shape for the curve."
         return View(

@@ -84,7 +84,7 @@ def family() -> Demo:
 
 def figure_2() -> Demo:
     """The top row of the paper's Fig. 2: four surfaces, and their curves in 3D."""
-    axes = Axes("x", "y and height, seen at a slant", (-0.55, 0.55), (-0.2, 0.5))
+    axes = Axes("x", "y and height, seen at a slant", (-0.55, 0.55), (-0.2, 0.65))
 
     def draw(r0: float) -> View:
         surfaces = {q: power_family(q, r0) for q in FIG_2}
@@ -133,13 +133,13 @@ def winding() -> Demo:
 
         def marks(points: Array, colour: str, size: float) -> Points:
             return Points(
-                SIZE / 2 * np.column_stack([1 + points.real, 1 - points.imag]) - 0.5, colour, radius=size
+                SIZE / 2 * np.column_stack([1 + points.real, 1 - points.imag]) + 7.5, colour, radius=size
             )
 
         points = [marks(radius * np.exp(1j * LAP), ORANGE, 1), marks(saddles, PINK, 4), marks(tops, BLUE, 4)]
         lines = [Line(slopes.real, slopes.imag, "tip of ∇z′", ORANGE), Line([0], [0], "level", GREY, "o")]
         panels = [
-            Picture("Peaks in blue, saddles in pink", surface.image(R, THETA), points=points),
+            Picture("Peaks in blue, saddles in pink", np.pad(surface.image(R, THETA), 8), points=points),
             Plot("The gradient on one lap, rescaled", axes, lines),
         ]
         inside = [int((np.abs(found) < radius).sum()) for found in (tops, saddles)]

@@ -58,7 +58,9 @@ def guess_boundary() -> Demo:
             f"{(misses <= NEAR).sum()} of your {len(misses)} guesses lie within {NEAR} pixels of the {kind}."
         )
         text += (
-            f" There are {tops.sum()} peaks among {white.sum():,} white pixels." if kind == "peaks" else ""
+            f" There are {tops.sum()} main peaks among {white.sum():,} white pixels."
+            if kind == "peaks"
+            else ""
         )
         pictures = {"The truth, in blue": white, "The grey image": render(depth)}
         return View([Picture(title, values, points=marks) for title, values in pictures.items()], text)
@@ -78,7 +80,7 @@ def constraints(depth: Array, threshold: float, fixed: Mask | None = None) -> Pi
     """Where depth is given, in blue, and the transition curve, in pink."""
     fixed = boundary_conditions(depth) if fixed is None else fixed
     curve = transition_curve(render(depth) >= threshold, np.isfinite(depth))
-    dots = Points(np.argwhere(fixed & ~outline(depth))[:, ::-1], BLUE, radius=4)
+    dots = Points(np.argwhere(ndimage.binary_erosion(fixed))[:, ::-1], BLUE, radius=4)
     tints = [(curve, PINK), (outline(depth), BLUE)]
     return Picture("Given heights, and the curve", np.ones(depth.shape), tints=tints, points=[dots])
 

@@ -29,6 +29,7 @@ from ..topdown import kb, observe
 from ..topdown.cases import Case
 from .common import degrees_apart, reference_menu
 
+CHIN = np.outer([0, 0, 0, 0, 1], [1, 0])
 CHANGE = Scale(-0.3, 0.3, colours="RdBu_r")
 
 
@@ -39,10 +40,9 @@ def alignment() -> Demo:
     centre = complex(*np.subtract(padded.shape[::-1], 1)) / 2
 
     def draw(degrees: int, slip: int) -> View:
-        turn = np.exp(-1j * np.radians(degrees))
-        image = ndimage.rotate(padded, degrees, reshape=False, order=1)
-        landmarks = Alignment(turn, centre * (1 - turn)).to_image(photo.landmarks + [37, 20])
-        landmarks[4, 0] += slip
+        turn = np.exp(1j * np.radians(degrees))
+        image = ndimage.rotate(padded, -degrees, reshape=False, order=1)
+        landmarks = Alignment(turn, centre * (1 - turn)).to_image(photo.landmarks + [37, 20] + slip * CHIN)
         fit = Alignment.fit(landmarks, reference.landmarks)
         moved = fit.to_frame(landmarks)
         marks = [Points(reference.landmarks, BLUE, radius=7), Points(moved, ORANGE, radius=4)]
@@ -51,9 +51,7 @@ def alignment() -> Demo:
             Picture("In the face frame", fit.pull(image), points=marks),
             Picture("Reference, in blue", reference.photo(), points=marks[:1]),
         ]
-        text = (
-            f"The fit finds a scale of {fit.scale:.2f} and a turn of {-np.angle(fit.factor, deg=True):.0f}°."
-        )
+        text = f"Scale {fit.scale:.2f}, turn {np.angle(fit.factor, deg=True):.0f}° clockwise."
         gap = np.linalg.norm(moved - reference.landmarks, axis=1).mean()
         return View(panels, f"{text} The landmarks miss the reference's by {gap:.1f} pixels on average.")
 

@@ -25,7 +25,7 @@ from ..display import (
     switch,
 )
 from ..faces import MASK, training_faces, unmask
-from ..shading import light_from, render
+from ..shading import light_from
 from ..topdown import csh, observe
 from ..topdown.cases import Case
 from .common import degrees_apart
@@ -126,9 +126,7 @@ def wrong_light(case: Case, trained: int = 35) -> Demo:
     axes = Axes("light, degrees to the right", "error against truth, degrees", (-62, 62), (0, 30))
 
     def solve(side: int) -> tuple[Array, Array]:
-        observation = observe(
-            render(case.face.depth, light_from(side, 15), case.face.texture), case.face.landmarks
-        )
+        observation = observe(case.face.textured(light_from(side, 15)), case.face.landmarks)
         return observation.image, model.depth(csh.fit(model, observation))
 
     results = {side: solve(side) for side in progress_bar(sides)}

@@ -51,7 +51,10 @@ def figure_4(cases: Sequence[Case]) -> Demo:
         for name, result in zip(("Grey", "Two-tone"), results):
             colour = _painted(result) if paint else None
             panels += [Picture(name, result.observation.image), side_view("Its result", result.depth, colour)]
-        return View(panels, f"The paper's measure: the two results differ by {difference(*results):.1f}°.")
+        text = f"The paper's measure: the two results differ by {difference(*results):.1f}°."
+        return View(
+            panels, text + " CSH finds no albedo, so the input is painted on." * (paint and method == "csh")
+        )
 
     return Demo(
         draw,

@@ -109,7 +109,7 @@ def tune(studio: Studio) -> Demo:
     """Choose the blur and the threshold."""
 
     def draw(black: int, blur: float) -> View:
-        studio.black, studio.blur = black / 100, blur
+        studio.cut(black / 100, blur)
         if len(studio.landmarks) < 5:
             return View([Picture("Photograph", studio.image)], "Place the five landmarks above first.")
         panels = [Picture("Photograph", studio.close_up()[0].image), Picture("Two-tone", studio.mooney())]
@@ -128,9 +128,11 @@ def _result(studio: Studio) -> Reconstruction:
     return studio.result
 
 
-def _made_by(result: Reconstruction) -> str:
+def _made_by(studio: Studio) -> str:
+    result = _result(studio)
     kind = "two-tone" if result.observation.two_tone else "grey"
-    return f"{METHOD_NAMES[result.method]}, from the {kind} image"
+    which = "an EARLIER" if studio.is_stale else "the current"
+    return f"{METHOD_NAMES[result.method]}, from {which} {kind} image"
 
 
 def lift(studio: Studio) -> Demo:
@@ -149,7 +151,7 @@ def lift(studio: Studio) -> Demo:
             Relief("Result", result.depth, clay(result.depth, light)),
             Relief("With the image on it", result.depth, painted(result.depth, 0.15 + seen, light)),
         ]
-        text = f"Shown: {_made_by(result)}, {difference(result, result.prior):.0f}° from its prior."
+        text = f"Shown: {_made_by(studio)}, {difference(result, result.prior):.0f}° from its prior."
         chosen = f"{METHOD_NAMES[method]} on the current {'grey' if grey else 'two-tone'} image"
         return View(panels, f"{text} Press Reconstruct to run {chosen}.")
 
@@ -184,7 +186,7 @@ def download(studio: Studio) -> Demo:
         ]
         unit = "metres" if file_type == "glb" else "millimetres"
         done = f" Sent {sent.pop() / 1e6:.1f} MB to your browser." if sent else ""
-        return View(views, f"face.{file_type}: {_made_by(result)}. Life size, in {unit}.{done}")
+        return View(views, f"face.{file_type}: {_made_by(studio)}. Life size, in {unit}.{done}")
 
     return _follow(
         studio,

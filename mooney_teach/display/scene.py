@@ -48,8 +48,8 @@ def _layout(reliefs: Sequence[Relief], centres: Sequence[float]) -> dict[str, An
     (height, width), lying = reliefs[0].depth.shape, reliefs[0].lying
     # Fixed ranges keep the view still when a surface changes.
     spans = {"x": 1.05 * width * len(reliefs), "y": height, "z": height}
-    zoom = min((2.1 if lying else 1.95) / height, 4.2 / spans["x"])
-    place = {"y": -height / 2, "z": -height / 4} if lying else {"y": 0, "z": -height / 2 + 8}
+    zoom = min((1.85 if lying else 1.95) / height, 4.2 / spans["x"])
+    place = {"y": -height / 2, "z": -height / 5} if lying else {"y": 0, "z": -height / 2 + 8}
     label = {"showarrow": False, "font": {"color": "white", "size": 15}, **place}
     eye = {"x": 0, "y": -1.8, "z": 1.4} if lying else {"x": -0.9, "y": -2.1, "z": 0.1}
     scene = {

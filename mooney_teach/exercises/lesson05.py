@@ -11,8 +11,8 @@ def constants(r0: float, f: float, f_r: float) -> tuple[float, float]:
     return 2 * g0 / f_r, -r0 * f_r / (2 * f)
 
 
-def turns(p: Array, q: Array) -> int:
-    angle = np.unwrap(np.arctan2(q, p))
+def turns(z_x: Array, z_y: Array) -> int:
+    angle = np.unwrap(np.arctan2(z_y, z_x))
     return round((angle[-1] - angle[0]) / (2 * np.pi))
 
 
@@ -40,14 +40,14 @@ EXERCISES = [
         turns,
         _loops,
         [
-            "np.arctan2(q, p) is the angle, but it jumps by 2 pi.",
+            "np.arctan2(z_y, z_x) is the angle, but it jumps by 2 pi.",
             "np.unwrap removes the jumps. Compare the two ends.",
         ],
         {
-            "anticlockwise is positive, and np.arctan2 takes y first.": lambda p, q: -turns(p, q),
-            "the angle jumps back each turn. Unwrap it.": lambda p, q: 0,
-            "that is in radians. Divide by 2 pi.": lambda p, q: 2 * np.pi * turns(p, q),
-            "keep the sign: clockwise is negative.": lambda p, q: abs(turns(p, q)),
+            "anticlockwise is positive, and np.arctan2 takes y first.": lambda *slopes: -turns(*slopes),
+            "the angle jumps back each turn. Unwrap it.": lambda *slopes: 0,
+            "that is in radians. Divide by 2 pi.": lambda *slopes: 2 * np.pi * turns(*slopes),
+            "keep the sign: clockwise is negative.": lambda *slopes: abs(turns(*slopes)),
         },
     ),
 ]

@@ -46,6 +46,10 @@ class Face:
         """A (160, 128) picture under the paper's assumptions: one colour, attached shadows only."""
         return render(self.depth, light)
 
+    def textured(self, light: ArrayLike = FRONTAL) -> Array:
+        """A (160, 128) picture with texture and attached shadows, of the kind that CSH trains on."""
+        return render(self.depth, light, self.texture)
+
     def photo(self, light: ArrayLike = FRONTAL) -> Array:
         """A (160, 128) picture as a camera makes it: albedo, cast shadows, fill light, exposure, gamma."""
         linear = render(self.depth, light, self.albedo, shadows=True, ambient=0.06)

@@ -45,7 +45,7 @@ class Material:
     """Neighbouring pixels err together, so each counts as only this share of an independent one."""
 
 
-CLAY = Material(painted=False, dark=0, shape_noise=0.25, paint_noise=0, tempering=0.2)
+CLAY = Material(painted=False, dark=0, shape_noise=0.25, paint_noise=0, tempering=0.15)
 SKIN = Material(painted=True, dark=0.4, shape_noise=0.5, paint_noise=0.3, tempering=0.15)
 
 

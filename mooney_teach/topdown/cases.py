@@ -13,10 +13,12 @@ from ..shading import angular_error, light_from, normals
 from .methods import reconstruct
 from .result import Reconstruction
 
+KINDS = {"clay": Face.clay, "textured": Face.textured, "photo": Face.photo}
+
 
 @dataclass(frozen=True, eq=False)
 class Case:
-    """A `face` under a `light` (3,), as "clay" or as a "photo", with a share `black` of it cut to black."""
+    """A `face` under a `light` (3,), pictured in one of the KINDS, with a share `black` cut to black."""
 
     face: Face
     light: Array
@@ -24,13 +26,13 @@ class Case:
     black: float = 0.45
 
     def __post_init__(self) -> None:
-        if self.kind not in ("clay", "photo"):
-            raise ValueError(f'kind must be "clay" or "photo", not {self.kind!r}')
+        if self.kind not in KINDS:
+            raise ValueError(f"kind must be one of {', '.join(KINDS)}, not {self.kind!r}")
 
     @cached_property
     def grey(self) -> Array:
         """The grey image (160, 128)."""
-        return self.face.clay(self.light) if self.kind == "clay" else self.face.photo(self.light)
+        return KINDS[self.kind](self.face, self.light)
 
     @cached_property
     def white(self) -> Mask:

@@ -97,11 +97,12 @@ def _csh(
 
 def _bayes(image: ArrayLike, landmarks: ArrayLike, light: Array | None) -> Reconstruction:
     observation, space = observe(image, landmarks), face_space()
-    estimate = bayes.search(observation, _into_frame(light, observation))[-1]
+    start, *_, estimate = bayes.search(observation, _into_frame(light, observation))
+    prior = space.depth(start.shape)  # it has seen the landmarks, but no pixel
     if light is None:
         light = observation.alignment.rotation @ estimate.light
     depth, albedo = space.depth(estimate.shape), partial(unmask, estimate.albedo)
-    return Reconstruction("bayes", depth, light, observation, space.mean_depth, albedo, estimate)
+    return Reconstruction("bayes", depth, light, observation, prior, albedo, estimate)
 
 
 METHODS: dict[str, Callable[..., Reconstruction]] = {"kb": _kb, "csh": _csh, "bayes": _bayes}

@@ -20,7 +20,7 @@ from ..shading import gradient, render
 from ..threads import one_thread
 
 MAX_PIXELS = 300_000
-PENALTIES = np.repeat([0.03, 0.3, 3, 30], 45)  # soft at first, so that the shape can travel far
+PENALTIES = np.repeat([0.03, 0.3, 3, 30, 300], 36)  # soft at first, so that the shape can travel far
 MARGIN = 0.04  # slopes keep this far from the threshold, so that rounding flips no pixel
 
 

@@ -51,9 +51,12 @@ class Learner:
 
     def arrive(self) -> float:
         start, login = time.perf_counter(), {"username": self.name, "password": self.password}
-        self.token = self.ask("POST", f"/hub/api/users/{self.name}/tokens", auth=login, expires_in=3600)[
-            "token"
-        ]
+        with requests.Session() as browser:  # the hub knows a user only once they have used its form
+            browser.get(f"{self.hub}/hub/login")
+            form = login | {"_xsrf": browser.cookies["_xsrf"]}
+            browser.post(f"{self.hub}/hub/login", form, allow_redirects=False).raise_for_status()
+        tokens = f"/hub/api/users/{self.name}/tokens"
+        self.token = self.ask("POST", tokens, auth=login, expires_in=3600)["token"]
         self.set_server(running=True)
         return time.perf_counter() - start
 

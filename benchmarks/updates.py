@@ -48,6 +48,7 @@ def time_demo(demo: Demo, folder: Path) -> dict[str, Any]:
     times = times or [milliseconds(demo.refresh) for _ in range(5)]
     name = demo._draw.__qualname__.partition(".")[0]
     flat = all(isinstance(panel, Picture) for panel in demo.view.panels)
+    flat &= name != "choose"  # a new sample redraws all four of lesson 11's demos, not one picture
     return {"name": name, "median": np.median(times), "worst": max(times), "flat": flat}
 
 

@@ -1,6 +1,7 @@
 """The learner's own photograph on its way to 3D. It lives in memory only."""
 
 from collections.abc import Callable
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -30,7 +31,7 @@ class Studio:
     private : bool
         Whether the learner has loaded a picture of their own.
     watchers : dict of lists of functions
-        Called after a change to the "picture", with its landmarks and cut, or to the "result".
+        Called after a change to the "picture", with its landmarks, or to the "result".
     """
 
     def __init__(self) -> None:
@@ -102,6 +103,7 @@ class Studio:
         placing = Alignment(step, complex(columns.start, rows.start) + (step - 1) * (0.5 + 0.5j))
         return Portrait(small, placing.to_frame(self.landmarks)), placing
 
+    @cached_property
     def is_ready_made(self) -> bool:
         """Whether the picture is two-tone already."""
         face = self.close_up()[0]
@@ -110,21 +112,21 @@ class Studio:
     def mooney(self) -> Array:
         """The close-up in two tones. A ready-made Mooney image keeps its own threshold."""
         face = self.close_up()[0]
-        return two_tone(face.image) if self.is_ready_made() else face.mooney(self.black, self.blur)
+        return two_tone(face.image) if self.is_ready_made else face.mooney(self.black, self.blur)
 
     def solve(self, method: str = "bayes", grey: bool = False) -> Reconstruction:
         """Reconstruct the close-up, and keep the result."""
         face = self.close_up()[0]
         self.result = reconstruct(face.image if grey else self.mooney(), face.landmarks, method)
         self._solved_from = self._inputs()
-        self._changed()
+        self._changed(picture=False)
         return self.result
 
     def cut(self, black: float, blur: float) -> None:
         """Choose the share of the face that is black, and the blur."""
         if (black, blur) != (self.black, self.blur):
             self.black, self.blur = black, blur
-            self._changed()
+            self._changed(picture=False)
 
     @property
     def is_stale(self) -> bool:
@@ -143,7 +145,9 @@ class Studio:
         self._history.append(landmarks)
         self._changed()
 
-    def _changed(self) -> None:
+    def _changed(self, picture: bool = True) -> None:
+        if picture:
+            vars(self).pop("is_ready_made", None)
         news, self._told = self._told != (self.result, self.is_stale), (self.result, self.is_stale)
-        for watcher in self.watchers["picture"] + self.watchers["result"] * news:
+        for watcher in self.watchers["picture"] * picture + self.watchers["result"] * news:
             watcher()

@@ -28,6 +28,11 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
 @dataclass
 class Server:
     url: str
@@ -53,7 +58,7 @@ def serve(home, *options):
         process = psutil.Popen(command, env=os.environ | settings, stdout=file, stderr=file)
     try:
         deadline = time.monotonic() + 90
-        while "Use Control-C" not in log.read_text():
+        while not (f"{port}/lab" in log.read_text() and is_listening(port)):
             assert process.poll() is None and time.monotonic() < deadline, log.read_text()
             time.sleep(0.1)
         yield Server(f"http://localhost:{port}", token, home / "lessons", log, process)

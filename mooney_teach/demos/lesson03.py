@@ -1,7 +1,6 @@
 """Lesson 03: fast marching."""
 
 from collections.abc import Callable
-from functools import cache
 
 import numpy as np
 
@@ -77,10 +76,11 @@ def _terrain(name: str) -> tuple[Array, Array]:
 
 def front(march: Callable[[Array, Array], Array]) -> Demo:
     """Play back the order in which `march(slope, known)` settles pixels, which is that of their heights."""
-    solved = cache(lambda name: march(*_terrain(name)))
+    names = ["a steep patch", "a wall", "a second, higher seed", "even slope"]
+    solved = {name: march(*_terrain(name)) for name in names}
 
     def draw(name: str, count: int) -> View:
-        slope, heights = _terrain(name)[0], solved(name)
+        slope, heights = _terrain(name)[0], solved[name]
         reached = np.isfinite(heights)
         order = np.argsort(np.where(reached, heights, np.inf), axis=None, kind="stable")
         settled = reached & (np.argsort(order).reshape(MAP) < count)
@@ -98,7 +98,6 @@ def front(march: Callable[[Array, Array], Array]) -> Demo:
         )
 
     count = slider("Pixels settled", 1, MAP[0] * MAP[1], 500)
-    names = ["a steep patch", "a wall", "a second, higher seed", "even slope"]
     alt = "A map of slopes, and a front that spreads from a seed and bends round a steep patch"
     return Demo(draw, alt, name=choice("Terrain", names), count=count, extras=[Player(count, 10)])
 

@@ -113,7 +113,7 @@ def tune(studio: Studio) -> Demo:
         if len(studio.landmarks) < 5:
             return View([Picture("Photograph", studio.image)], "Place the five landmarks above first.")
         panels = [Picture("Photograph", studio.close_up()[0].image), Picture("Two-tone", studio.mooney())]
-        if studio.is_ready_made():
+        if studio.is_ready_made:
             return View(panels, "This picture has two tones already, so it is used as it is.")
         return View(panels, f"{black}% of the face is black. The curve should cross the features.")
 

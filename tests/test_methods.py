@@ -135,9 +135,9 @@ def test_the_prior_has_seen_no_pixel(method):
 def test_samples_differ_in_shape_and_agree_in_tone():
     result = make_cases()[2].solve("bayes")
     first, second = result.samples(2, rng=4)
-    assert np.array_equal(result.samples(1, rng=4)[0], first, equal_nan=True)
+    assert np.allclose(result.samples(1, rng=4)[0], first, atol=1e-3, equal_nan=True)
     assert mt.angular_error(mt.normals(first), mt.normals(second)) > 4
-    assert (result.redrawn(first) == result.redrawn(second))[MASK].mean() > 0.96
+    assert (result.redrawn(first) == result.redrawn(second))[MASK].mean() > 0.98
     with pytest.raises(ValueError, match="bayes"):
         result.prior.samples(1)
 

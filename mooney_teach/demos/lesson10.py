@@ -111,7 +111,7 @@ def iterations(case: Case) -> Demo:
     return Demo(draw, alt, number=number, extras=[Player(number, pause=700)])
 
 
-def samples(result: Reconstruction, count: int = 8) -> Demo:
+def samples(result: Reconstruction, count: int = 6) -> Demo:
     """Faces drawn from the posterior, with the two-tone image that each gives."""
     depths = result.samples(count + 1)
 

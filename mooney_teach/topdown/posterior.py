@@ -1,5 +1,7 @@
 """What the Bayesian method does not know: per-pixel uncertainty, and other faces that it could have been."""
 
+from dataclasses import replace
+
 import numpy as np
 from scipy import linalg
 
@@ -7,7 +9,8 @@ from ..arrays import Array
 from ..faces.frame import unmask
 from ..faces.space import face_space
 from ..threads import one_thread
-from .bayes import Estimate
+from .bayes import Estimate, Problem
+from .observation import Observation
 
 UNMODELLED = 0.2
 """Error that the face space cannot express, as a share of the prior's spread at each pixel."""
@@ -38,7 +41,22 @@ def normal_deviations(estimate: Estimate) -> Array:
 
 
 @one_thread()
-def sample_shapes(estimate: Estimate, count: int, rng: np.random.Generator) -> Array:
-    """Shape coefficients (count, K) drawn from the Gaussian round the estimate."""
-    root = _shape_root(estimate)
-    return estimate.shape + _oddness(estimate, root) * rng.standard_normal((count, root.shape[1])) @ root.T
+def sample_shapes(
+    estimate: Estimate, observation: Observation, count: int, rng: np.random.Generator
+) -> Array:
+    """Shape coefficients (count, K) from an approximation to the posterior.
+
+    The Gaussian round the estimate knows only the pixels near the transition curve, so a draw from it
+    may turn others. A few steps pull each draw back to a face near it that fits the image.
+    """
+    root, size = _shape_root(estimate), len(estimate.shape)
+    draws = estimate.shape + _oddness(estimate, root) * rng.standard_normal((count, root.shape[1])) @ root.T
+    problem, others = Problem(observation, 2, estimate.light), np.arange(size, len(estimate.unknowns))
+    problem.prior_precision[others, others] = 1e8  # only the shape may move
+    for draw in draws:
+        problem.prior_mean = np.r_[draw, estimate.unknowns[size:]]
+        pulled = replace(estimate, unknowns=problem.prior_mean)
+        for _ in range(3):
+            pulled = problem.step(pulled)
+        draw[:] = pulled.shape
+    return draws

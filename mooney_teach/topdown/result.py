@@ -78,8 +78,8 @@ class Reconstruction:
         return normal_deviations(self.posterior)
 
     def samples(self, count: int, rng: np.random.Generator | int = 0) -> Array:
-        """Depth maps (count, 160, 128) drawn from the posterior."""
-        shapes = sample_shapes(self.posterior, count, np.random.default_rng(rng))
+        """Depth maps (count, 160, 128) drawn from the approximate posterior."""
+        shapes = sample_shapes(self.posterior, self.observation, count, np.random.default_rng(rng))
         return np.array([face_space().depth(shape) for shape in shapes])
 
     def redrawn(self, depth: Array | None = None) -> Mask:

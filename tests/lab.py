@@ -75,7 +75,7 @@ class Notebook:
         self.script_errors = []
         page.on("pageerror", lambda error: self.script_errors.append(str(error)))
         page.set_default_timeout(60_000)
-        page.goto(f"{server.url}/lab/workspaces/{secrets.token_hex(4)}/tree/{name}?token={server.token}")
+        page.goto(f"{server.url}/lab/tree/{name}?reset&token={server.token}")
         self.wait_until_idle()
         page.evaluate("jupyterapp.shell.collapseLeft()")
         self.demos = page.locator(".mt-demo")
@@ -106,8 +106,12 @@ class Notebook:
         return reply["user_expressions"]["value"]["data"]["text/plain"]
 
     def reveal(self, demo):
-        demo.evaluate("element => element.scrollIntoView({block: 'center'})")
-        demo.locator(".mt-text").wait_for()
+        """Scroll to a demo, again and again if Run All is still scrolling elsewhere."""
+        arrived = """demo => {
+            demo.scrollIntoView({block: "center"});
+            return demo.querySelector(".mt-text")?.checkVisibility({contentVisibilityAuto: true});
+        }"""
+        self.page.wait_for_function(arrived, arg=demo.element_handle(), polling=200)
         return demo
 
     def close(self):

@@ -89,11 +89,13 @@ def test_a_lesson_runs_draws_and_answers_a_control(run, number):
     drawn_scene(notebook)
 
     demo = notebook.reveal(notebook.demos.filter(has=page.locator(".noUi-handle")).first)
-    before = pixels(demo.locator(".mt-pictures"))
-    demo.locator(".noUi-handle").first.press("Home" if number != 1 else "End")
-    eventually(
-        page, lambda: not np.array_equal(pixels(demo.locator(".mt-pictures")), before), "a new picture"
+    picture, handle = demo.locator(".mt-scene, .mt-pictures").first, demo.locator(".noUi-handle").first
+    eventually(page, lambda: pixels(picture).std() > 10, "a first picture")
+    before = pixels(picture)
+    handle.press(
+        "End" if handle.get_attribute("aria-valuenow") == handle.get_attribute("aria-valuemin") else "Home"
     )
+    eventually(page, lambda: np.abs(pixels(picture) - before).mean() > 0.5, "a new picture")
     assert not notebook.script_errors
 
 
@@ -134,6 +136,21 @@ def test_dragging_builds_no_backlog_and_rerunning_leaks_no_widgets(run):
         page.keyboard.press("ArrowRight")
     expect(demo.locator(".mt-text")).to_contain_text(re.compile("^101 settled"))
     assert int(notebook.evaluate("len(calls)")) < 50
+
+
+def test_a_trial_of_the_experiment_shows_only_briefly(run):
+    notebook = run(1)
+    demo = notebook.reveal(notebook.demos.nth(2))
+    demo.get_by_role("button", name="Start").click()
+    expect(demo).to_contain_text("Picture 1 of 48")
+    opacities = """image => {
+        const animations = image.getAnimations();
+        return [200, 450, 700].map(time => {
+            animations.forEach(animation => { animation.pause(); animation.currentTime = time; });
+            return getComputedStyle(image).opacity;
+        });
+    }"""
+    assert demo.locator("img").first.evaluate(opacities) == ["0", "1", "0"]
 
 
 def test_slides_keep_their_live_controls(run):

@@ -7,20 +7,11 @@ import numpy as np
 from scipy import ndimage
 
 from ..arrays import Array, Mask
-from ..display import (
-    Axes,
-    Demo,
-    Line,
-    Picture,
-    Plot,
-    Relief,
-    View,
-    choice,
-    intervals,
-    light_side,
-    slider,
-    switch,
-)
+from ..display.controls import choice, light_side, slider, switch
+from ..display.demo import Demo, View
+from ..display.pictures import Picture
+from ..display.plots import Axes, Line, Plot, intervals
+from ..display.surfaces import Relief
 from ..faces import SHAPE, Portrait, held_out_faces, mooney, portrait
 from ..faces.scramble import scrambled
 from ..images import two_tone

@@ -4,26 +4,11 @@ import numpy as np
 
 from ..ambiguity.sphere import cone, ellipsoid, polar_grid
 from ..arrays import Array
-from ..display import (
-    BLUE,
-    GREEN,
-    GREY,
-    ORANGE,
-    Axes,
-    Demo,
-    Line,
-    Picture,
-    Plot,
-    Relief,
-    View,
-    arrows,
-    choice,
-    light_side,
-    light_up,
-    slider,
-    switch,
-    through,
-)
+from ..display.controls import choice, light_side, light_up, slider, switch
+from ..display.demo import Demo, View
+from ..display.pictures import BLUE, GREEN, GREY, ORANGE, Picture
+from ..display.plots import Axes, Line, Plot, arrows, through
+from ..display.surfaces import Relief
 from ..faces import held_out_faces
 from ..images import transition_curve
 from ..shading import light_from, render

@@ -6,24 +6,11 @@ import numpy as np
 
 from ..ambiguity.face import peaks
 from ..arrays import Array
-from ..display import (
-    BLUE,
-    GREY,
-    ORANGE,
-    RED,
-    Axes,
-    Demo,
-    Line,
-    Picture,
-    Player,
-    Plot,
-    Points,
-    Relief,
-    Scale,
-    View,
-    choice,
-    slider,
-)
+from ..display.controls import Player, choice, slider
+from ..display.demo import Demo, View
+from ..display.pictures import BLUE, GREY, ORANGE, RED, Picture, Points, Scale
+from ..display.plots import Axes, Line, Plot
+from ..display.surfaces import Relief
 from ..eikonal import slope_from_brightness, solve_eikonal, upwind
 from ..faces import MASK, held_out_faces
 from ..images import transition_curve

@@ -5,22 +5,11 @@ import numpy as np
 from ..ambiguity.curve import alpha_along, reflect
 from ..ambiguity.sphere import polar_grid, sphere_slope
 from ..arrays import Array
-from ..display import (
-    GREEN,
-    GREY,
-    ORANGE,
-    PINK,
-    Axes,
-    Demo,
-    Line,
-    Picture,
-    Plot,
-    Relief,
-    View,
-    arrows,
-    slider,
-    through,
-)
+from ..display.controls import slider
+from ..display.demo import Demo, View
+from ..display.pictures import GREEN, GREY, ORANGE, PINK, Picture
+from ..display.plots import Axes, Line, Plot, arrows, through
+from ..display.surfaces import Relief
 from ..shading import render
 
 R0 = 0.5

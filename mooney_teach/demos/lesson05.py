@@ -15,25 +15,12 @@ from ..ambiguity.sphere import (
     winding_number,
 )
 from ..arrays import Array
-from ..display import (
-    BLUE,
-    GREEN,
-    GREY,
-    ORANGE,
-    PINK,
-    Axes,
-    Demo,
-    Line,
-    Picture,
-    Plot,
-    Points,
-    Relief,
-    View,
-    side_view,
-    slider,
-)
-from ..display.pictures import Panel
+from ..display.controls import slider
+from ..display.demo import Demo, View
+from ..display.pictures import BLUE, GREEN, GREY, ORANGE, PINK, Panel, Picture, Points
+from ..display.plots import Axes, Line, Plot
 from ..display.stills import show
+from ..display.surfaces import Relief, side_view
 from .common import differing
 
 SIZE, MESH = 200, 90

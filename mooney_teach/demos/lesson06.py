@@ -7,26 +7,11 @@ from scipy import ndimage
 
 from ..ambiguity.face import ambiguous_twin, boundary_conditions, extrema, outline, peaks, twin_steps
 from ..arrays import Array, Mask
-from ..display import (
-    BLUE,
-    ORANGE,
-    PINK,
-    RED,
-    SKY,
-    Demo,
-    Picture,
-    Player,
-    Points,
-    Relief,
-    View,
-    choice,
-    light_side,
-    light_up,
-    progress_bar,
-    side_view,
-    slider,
-    switch,
-)
+from ..display.board import progress_bar
+from ..display.controls import Player, choice, light_side, light_up, slider, switch
+from ..display.demo import Demo, View
+from ..display.pictures import BLUE, ORANGE, PINK, RED, SKY, Picture, Points
+from ..display.surfaces import Relief, side_view
 from ..faces import Face, held_out_faces
 from ..images import transition_curve
 from ..shading import light_from, render

@@ -6,23 +6,10 @@ import numpy as np
 from scipy import ndimage
 
 from ..arrays import Array
-from ..display import (
-    BLUE,
-    ORANGE,
-    Demo,
-    Picture,
-    Points,
-    Relief,
-    Scale,
-    View,
-    clay,
-    light_side,
-    painted,
-    side_view,
-    slider,
-    steps,
-    switch,
-)
+from ..display.controls import light_side, slider, steps, switch
+from ..display.demo import Demo, View
+from ..display.pictures import BLUE, ORANGE, Picture, Points, Scale
+from ..display.surfaces import Relief, clay, painted, side_view
 from ..faces import MASK, Alignment, Face, portrait, reference_face, unmask
 from ..shading import light_from, render
 from ..topdown import kb, observe

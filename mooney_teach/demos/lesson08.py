@@ -6,24 +6,12 @@ import ipywidgets as widgets
 import numpy as np
 
 from ..arrays import Array
-from ..display import (
-    GREY,
-    ORANGE,
-    Axes,
-    Demo,
-    Line,
-    Picture,
-    Plot,
-    Relief,
-    Scale,
-    View,
-    clay,
-    light_side,
-    progress_bar,
-    side_view,
-    slider,
-    switch,
-)
+from ..display.board import progress_bar
+from ..display.controls import light_side, slider, switch
+from ..display.demo import Demo, View
+from ..display.pictures import GREY, ORANGE, Picture, Scale
+from ..display.plots import Axes, Line, Plot
+from ..display.surfaces import Relief, clay, side_view
 from ..faces import MASK, training_faces, unmask
 from ..shading import light_from
 from ..topdown import csh, observe

@@ -7,26 +7,11 @@ from functools import cache, lru_cache
 import numpy as np
 
 from ..arrays import Array
-from ..display import (
-    ERROR_SCALE,
-    GREY,
-    ORANGE,
-    PINK,
-    RED,
-    Axes,
-    Demo,
-    Line,
-    Picture,
-    Plot,
-    Points,
-    Relief,
-    View,
-    choice,
-    painted,
-    side_view,
-    slider,
-    switch,
-)
+from ..display.controls import choice, slider, switch
+from ..display.demo import Demo, View
+from ..display.pictures import ERROR_SCALE, GREY, ORANGE, PINK, RED, Picture, Points
+from ..display.plots import Axes, Line, Plot
+from ..display.surfaces import Relief, painted, side_view
 from ..faces import MASK, Face, Portrait, unmask
 from ..shading import angle_between, normals
 from ..tables import Table

@@ -6,27 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Array
-from ..display import (
-    BLUE,
-    ERROR_SCALE,
-    ORANGE,
-    RED,
-    SKY,
-    Axes,
-    Demo,
-    Line,
-    Picture,
-    Player,
-    Plot,
-    Points,
-    Relief,
-    View,
-    choice,
-    side_view,
-    slider,
-    steps,
-    switch,
-)
+from ..display.controls import Player, choice, slider, steps, switch
+from ..display.demo import Demo, View
+from ..display.pictures import BLUE, ERROR_SCALE, ORANGE, RED, SKY, Picture, Points
+from ..display.plots import Axes, Line, Plot
+from ..display.surfaces import Relief, side_view
 from ..faces import MASK, held_out_faces, unmask
 from ..faces.space import face_space
 from ..shading import angle_between, light_from, normals

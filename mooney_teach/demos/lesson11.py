@@ -6,25 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from ..display import (
-    BLUE,
-    GREY,
-    ORANGE,
-    Demo,
-    Picture,
-    Points,
-    Relief,
-    View,
-    choice,
-    clay,
-    light_side,
-    painted,
-    side_view,
-    slider,
-    switch,
-    text_box,
-)
-from ..display.controls import value_of
+from ..display.controls import choice, light_side, slider, switch, text_box, value_of
+from ..display.demo import Demo, View
+from ..display.pictures import BLUE, GREY, ORANGE, Picture, Points
+from ..display.surfaces import Relief, clay, painted, side_view
 from ..display.transfer import Download, Upload
 from ..faces import Alignment, reference_face
 from ..faces.frame import LANDMARK_NAMES

@@ -65,9 +65,9 @@ function render({ model, el }) {
       image.getAnimations().forEach((animation) => animation.cancel());
       if (index === 0 && model.get("flash")) {
         // A dark pause first, in which the new picture decodes and the eye returns from the button.
-        const timing = { delay: 400, duration: model.get("flash"), easing: "step-end", fill: "both" };
-        image.animate({ opacity: [1, 0] }, timing);
-        image.animate({ opacity: [0, 0] }, timing.delay);
+        const [pause, flash] = [400, model.get("flash")];
+        const frames = { opacity: [0, 1, 0], offset: [0, pause / (pause + flash), 1], easing: "step-end" };
+        image.animate(frames, { duration: pause + flash, fill: "forwards" });
       }
     });
   }

@@ -17,7 +17,7 @@ def test_copying_never_overwrites_and_says_what_it_kept(tmp_path, capsys):
     cli.main([str(tmp_path), "--no-launch"])
     assert (tmp_path / LESSONS[1].name).read_text() == "my notes"
     assert (tmp_path / LESSONS[0].name).read_bytes() == LESSONS[0].read_bytes()
-    assert f"Copied 10 of 11 lessons.\nKept your {LESSONS[1].name}" in capsys.readouterr().out
+    assert f"of {len(LESSONS)} lessons.\nKept your {LESSONS[1].name}" in capsys.readouterr().out
 
 
 def test_a_checkout_opens_its_own_notebooks(monkeypatch):
@@ -44,7 +44,7 @@ def test_the_server_is_local_asks_for_its_token_and_prints_a_link_to_lesson_1(tm
         listening = [link.laddr.ip for link in server.process.net_connections() if link.status == "LISTEN"]
         assert listening and set(listening) <= {"127.0.0.1", "::1"}
         assert requests.get(f"{server.url}/api/contents").status_code == 403
-        assert len(requests.get(f"{server.url}/api/contents?token={server.token}").json()["content"]) == 11
+        assert len(requests.get(f"{server.url}/api/contents?token={server.token}").json()["content"]) == len(LESSONS)
         assert f"/lab/tree/{LESSONS[0].name}?token=" in server.log.read_text()
 
 

@@ -153,17 +153,20 @@ def test_a_trial_of_the_experiment_shows_only_briefly(run):
     assert demo.locator("img").first.evaluate(opacities) == ["0", "1", "0"]
 
 
-def test_slides_keep_their_live_controls(run):
-    notebook = run(1)
-    notebook.page.locator(".jp-MarkdownCell h1").click()
-    notebook.command("deck:start")
-    demo = notebook.demos.first
-    expect(demo).to_be_hidden()
-    for _ in range(3):
-        notebook.page.keyboard.press("ArrowDown")
-    expect(demo).to_be_visible()
-    demo.locator(".noUi-handle").press("End")
-    expect(demo).to_contain_text("100% revealed")
+def test_slides_keep_their_live_controls(browser, tmp_path):
+    with serve(tmp_path) as own_server:  # the deck stays on in a server's settings
+        notebook = Notebook(browser, own_server, LESSONS[0].name)
+        notebook.run_all()
+        notebook.page.locator(".jp-MarkdownCell h1").click()
+        notebook.command("deck:start")
+        demo = notebook.demos.first
+        expect(demo).to_be_hidden()
+        for _ in range(3):
+            notebook.page.keyboard.press("ArrowDown")
+        demo.locator(".noUi-handle").press("End")
+        expect(demo).to_contain_text("100% revealed")
+        expect(demo).to_be_visible()
+        notebook.close()
 
 
 def phone_photo(path):

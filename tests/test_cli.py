@@ -44,7 +44,9 @@ def test_the_server_is_local_asks_for_its_token_and_prints_a_link_to_lesson_1(tm
         listening = [link.laddr.ip for link in server.process.net_connections() if link.status == "LISTEN"]
         assert listening and set(listening) <= {"127.0.0.1", "::1"}
         assert requests.get(f"{server.url}/api/contents").status_code == 403
-        assert len(requests.get(f"{server.url}/api/contents?token={server.token}").json()["content"]) == len(LESSONS)
+        assert len(requests.get(f"{server.url}/api/contents?token={server.token}").json()["content"]) == len(
+            LESSONS
+        )
         assert f"/lab/tree/{LESSONS[0].name}?token=" in server.log.read_text()
 
 

@@ -16,16 +16,15 @@ def mean_interval(values: ArrayLike) -> tuple[float, float]:
     values = np.asarray(values, float)
     if len(values) < 2:
         return float(values.mean()), np.nan
-    return float(values.mean()), float(
-        stdtrit(len(values) - 1, 0.975) * values.std(ddof=1) / len(values) ** 0.5
-    )
+    standard_error = values.std(ddof=1) / np.sqrt(len(values))
+    return float(values.mean()), float(stdtrit(len(values) - 1, 0.975) * standard_error)
 
 
 def wilson_interval(right: int, trials: int) -> tuple[float, float]:
-    """Wilson's 95% interval for a success rate; 0 to 1 when there are no trials."""
+    """Wilson's 95% interval for a success rate. scipy.stats has it too, but is slow to import."""
     z = 1.96
     centre = (right + z**2 / 2) / (trials + z**2)
-    half = z * np.sqrt(right * (trials - right) / max(trials, 1) + z**2 / 4) / (trials + z**2)
+    half = z * np.sqrt(right * (trials - right) / trials + z**2 / 4) / (trials + z**2)
     return centre - half, centre + half
 
 

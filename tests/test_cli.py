@@ -143,7 +143,7 @@ def test_the_wheel_works_away_from_the_checkout(tmp_path):
     source = tmp_path / "source"
     for name in ("mooney_teach", "notebooks", "tools"):
         shutil.copytree(ROOT / name, source / name, ignore=shutil.ignore_patterns("__pycache__"))
-    for name in ("pyproject.toml", "README.md", "LICENSE", "CREDITS.md"):
+    for name in ("pyproject.toml", "README.md", "LICENSE", "LICENSE-APACHE", "CREDITS.md"):
         shutil.copy(ROOT / name, source)
     wanted = ["primers/extra.ipynb", "projects/extra.ipynb"]
     for name in [

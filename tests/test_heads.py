@@ -18,9 +18,10 @@ from mooney_teach.heads.head import Head, Spots
 from mooney_teach.heads.model import EXPRESSIONS, OPENINGS, SKIN, head_model, on_face
 from mooney_teach.heads.network import convolve
 from mooney_teach.heads.noise import dead_leaves, smooth_noise
-from mooney_teach.heads.paint import Complexion, paint, paint_space
+from mooney_teach.heads.paint import Complexion, paint, paint_space, strangers_shading
 from mooney_teach.heads.pose import Camera, Pose
 from mooney_teach.heads.props import ellipsoid
+from mooney_teach.heads.scenes import Sitter, stage
 from mooney_teach.heads.stimuli import Stimulus
 from mooney_teach.pictures.images import resized
 from mooney_teach.surfaces.raster import rasterise, sunlit, vertex_normals
@@ -53,11 +54,12 @@ def test_the_rasteriser_draws_a_ball_at_its_true_height():
     assert angle_between(vertex_normals(vertices, triangles)[40:-40], vertices[40:-40] / 40).max() < 4
 
 
-def test_a_ball_casts_its_shadow_where_geometry_says():
+@pytest.mark.parametrize("step, slack", [(2.5, 6), (1.1, 3)])
+def test_a_ball_casts_its_shadow_where_geometry_says(step, slack):
     light, x = mt.light_from(45), np.arange(-120.0, 41)
     floor, up = np.column_stack([x, 0 * x, 0 * x - 40]), np.tile([0.0, 0, 1], (len(x), 1))
-    dark = x[sunlit(floor, up, *ellipsoid((0, 0, 0), (20, 20, 20), Pose()), light) < 0.5]
-    assert (dark.min(), dark.max()) == pytest.approx((-40 - 20 * 2**0.5, -40 + 20 * 2**0.5), abs=6)
+    dark = x[sunlit(floor, up, *ellipsoid((0, 0, 0), (20, 20, 20), Pose()), light, step) < 0.5]
+    assert (dark.min(), dark.max()) == pytest.approx((-40 - 20 * 2**0.5, -40 + 20 * 2**0.5), abs=slack)
 
 
 @pytest.mark.parametrize("stride", [1, 2])
@@ -88,10 +90,22 @@ def test_the_paint_space_explains_people_that_it_was_not_made_from():
     skin = on_face(chart) & (part == SKIN) & MODEL.outside[: len(part)]
     people = [Complexion.draw(rng, male) for male in (0, 1) * 10]
     albedos = [paint(chart, np.eye(4)[part], np.zeros((3, len(part))), who, rng) / who.skin for who in people]
+    albedos *= np.array([strangers_shading(rng)[: len(part)] ** rng.uniform(0, 1.3) for _ in people])
     changes = (np.log(albedos).clip(-1.2) - space.mean)[:, skin].T
     coefficients, missed, *_ = np.linalg.lstsq(space.modes[skin], changes)
     assert missed.sum() < 0.2 * np.sum(changes**2)
     assert coefficients.std() == pytest.approx(1, abs=0.3)
+
+
+def test_a_disguise_paints_shading_on_and_leaves_the_shape_alone():
+    plain, disguised = (
+        stage(Sitter.draw(rng, 0), Pose(), rng, dressed=False, disguise=disguise)
+        for disguise in (0, 1)
+        for rng in [np.random.default_rng(0)]
+    )
+    assert np.array_equal(plain.head_normals, disguised.head_normals, equal_nan=True)
+    facing, gain = plain.head_normals[plain.face, 2], (disguised.albedo / plain.albedo)[plain.face]
+    assert np.median(gain[facing > 0.9]) > 1.3 * np.median(gain[facing < 0.5])
 
 
 def test_the_priors_step_leads_to_the_mean_head_as_the_reader_saw_it():

@@ -1,8 +1,8 @@
-"""Rebuild the morphable head, `mooney_teach/heads/data/model.npz`, from MakeHuman's CC0 assets.
+"""Rebuild the morphable head, `mooney_teach/heads/data/model.npz`, from MakeHuman's and SOMA's.
 
 python tools/build_heads.py [--wheel anny-0.6.2-py3-none-any.whl]
 
-The networks are trained on this model, so run `train_heads.py` again after changing it.
+It needs the `train` extra. The networks are trained on this model, so run `train_heads.py` after it.
 """
 
 import argparse

@@ -4,6 +4,7 @@ python tools/train_heads.py [finder] [reader] [--steps N] [--heads N] [--single]
 
 It is seeded, and goes on from its last checkpoint when run again. Its library of scenes (9 GB) and its
 checkpoints are in build/training. A network's weights replace the bundled ones when its last step is done.
+It forks, so on Windows run it under WSL.
 """
 
 import argparse
@@ -17,7 +18,8 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from training.batches import Batches
+from torch.utils.data import DataLoader
+from training.batches import Batch, Batches
 from training.library import open_library
 from training.losses import finder_losses, reader_losses
 from training.muon import Muon
@@ -33,7 +35,7 @@ NETWORKS = {
         UNet, [32, 64, 96, 128, 160], [0, 1, 2, 2, 1], 4, layout.READER_MAPS, layout.READER_SUMMARY
     ),
 }
-STEPS = {"finder": 12_000, "reader": 16_000}
+STEPS = {"finder": 20_000, "reader": 18_000}
 BATCH = {"finder": 32, "reader": 24}
 RATE, DECAY, WARM_UP, COOL_DOWN = 4e-3, 0.06, 100, 0.55  # the rate falls to zero over this share of the steps
 
@@ -57,11 +59,17 @@ def train(name: str, steps: int | None, heads: int, single: bool) -> None:
     draw, score = (
         (batches.for_finder, finder_losses) if name == "finder" else (batches.for_reader, reader_losses)
     )
+
+    def batch_for(step: int) -> Batch:
+        torch.manual_seed(step)
+        return draw(BATCH[name])
+
+    # Another process draws each batch while this one learns from the last.
+    to_do = range(done + 1, steps + 1)
+    loader = DataLoader(to_do, None, num_workers=1, collate_fn=batch_for, multiprocessing_context="fork")
     half_precision = torch.autocast("cpu", torch.bfloat16, enabled=not single)
     totals, start = Counter(), time.perf_counter()
-    for step in range(done + 1, steps + 1):
-        torch.manual_seed(step)
-        pictures, targets = draw(BATCH[name])
+    for step, (pictures, targets) in zip(to_do, loader):
         with half_precision:
             outputs = network(pictures)
         losses = score({name: values.float() for name, values in outputs.items()}, targets)

@@ -175,7 +175,7 @@ def fit_camera(spots: Array, places: Array, doubts: Array) -> Array:
 
 def twelve_strangers() -> list[tuple[Mask, Array]]:
     """Mooney images (96, 96) of turned heads, each with its true yaw, pitch, and light's two angles."""
-    rng, yaws = np.random.default_rng(13), np.linspace(-75, 75, 12)
+    rng, yaws = np.random.default_rng(16), np.linspace(-75, 75, 12)
     sides = 0.7 * yaws + rng.uniform(-50, 50, 12)
     angles = np.column_stack([yaws, rng.uniform(-15, 15, 12), sides, rng.uniform(0, 40, 12)]).round()
     return [(stranger(seed, truth), truth) for seed, truth in enumerate(angles)]

@@ -49,7 +49,7 @@ def chart_rows(head: Head, reading: Reading) -> Rows:
     )
 
 
-def normal_rows(head: Head, reading: Reading) -> Rows:
+def normal_rows(head: Head, reading: Reading, trust: float = 1.0) -> Rows:
     """Each pixel's normal should be the one that the reader saw. A feature may turn, or slide into place."""
     coverage = head.seen_by(head.camera.moved(TO_MAPS)).coverage(reading.head.shape, coarse=True)
     spots, pixels = Spots.at(head, coverage, (reading.head > 0.8) & (reading.chart[..., 2] > -45))
@@ -57,7 +57,7 @@ def normal_rows(head: Head, reading: Reading) -> Rows:
     jacobian = spots.turning() - np.stack([across, down], axis=-1) @ spots.motion()
     misses = reading.normals[pixels] - spots.normals
     weights = forgiving(misses, reading.normal_error[pixels]) * np.where(reading.face[pixels], 1, OFF_FACE)
-    return weighted(jacobian, misses, NORMAL_WEIGHT * weights)
+    return weighted(jacobian, misses, trust * NORMAL_WEIGHT * weights)
 
 
 def landmark_rows(head: Head, landmarks: Array) -> Rows:

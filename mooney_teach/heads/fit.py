@@ -12,6 +12,7 @@ from ..pictures.cutting import threshold_for
 from ..support.arrays import Array, single
 from ..surfaces.shading import light_angles
 from .evidence import Rows, chart_rows, landmark_rows, normal_rows, outline_rows
+from .frontal import second_opinions
 from .guess import Guess
 from .head import Head
 from .model import EXPRESSIONS, OPENINGS, head_model
@@ -82,10 +83,14 @@ def fit(reading: Reading, landmarks: Array | None = None, light: Array | None = 
     """Every guess, from the mean head to the answer. `landmarks` and `light` are in the reader's square."""
     start = Head(np.zeros(head_model().identities + len(EXPRESSIONS)), reading.camera)
     path = [Guess(start, light_angles(reading.light if light is None else light))]
+    opinions: list[tuple[Reading, float]] = []
     for number in range(STEPS + PIXEL_STEPS):
-        guess = _with_threshold(path[-1], reading) if number == STEPS else path[-1]
+        guess = path[-1]
+        if number == STEPS:
+            guess, opinions = _with_threshold(guess, reading), second_opinions(guess.head, reading)
+        advised = (normal_rows(guess.head, *opinion) for opinion in opinions)
         marked = [] if landmarks is None else [landmark_rows(guess.head, landmarks)]
-        evidence = chain(evidence_for(guess, reading, number), marked)
+        evidence = chain(evidence_for(guess, reading, number), advised, marked)
         path.append(step(guess, evidence, *prior(guess, reading, light)))
     return [replace(guess, head=replace(guess.head)) for guess in path]  # less their cached meshes
 

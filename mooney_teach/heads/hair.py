@@ -52,7 +52,7 @@ def scalp_hair(cage: Array, who: Complexion, rng: np.random.Generator) -> list[P
         np.abs(bearing), (temple - 22, temple - 6, temple, 105, 135), (fringe, fringe + 12, side, side, back)
     )
     parting, sweep = rng.normal(0, 18), rng.uniform(0, 40)
-    volume = rng.uniform(2, 12) + 3 * curl + rng.exponential(4)
+    volume = rng.uniform(2, 12) + 3 * curl + rng.exponential(6)
 
     props = []
     for layer in range(2):

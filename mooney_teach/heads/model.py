@@ -1,6 +1,6 @@
 """A morphable head: a mean mesh, plus modes of identity and of expression.
 
-`tools/build_heads.py` makes it from MakeHuman's CC0 assets. Lengths are millimetres, with x to the
+`tools/build_heads.py` makes it from MakeHuman's heads and SOMA's. Lengths are millimetres, with x to the
 viewer's right, y up and z out of the face. The origin lies behind the nose.
 """
 

@@ -7,9 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit
 
-from ..support.arrays import Array
+from ..support.arrays import Array, single
 from ..surfaces.meshes import CLAY
-from .model import EYEBALL, MOUTH, SKIN, TEETH, head_model, on_face
+from ..surfaces.raster import vertex_normals
+from ..surfaces.shading import light_from
+from .model import EXPRESSIONS, EYEBALL, MOUTH, SKIN, TEETH, head_model, on_face
 
 PUPIL = (30.8, 33.6)  # on the chart, in millimetres
 LIP_LINE = -33.9
@@ -168,6 +170,15 @@ def paint(chart: Array, parts: Array, noise: Array, who: Complexion, rng: np.ran
     return skin.clip(0.01, 1)
 
 
+def strangers_shading(rng: np.random.Generator) -> Array:
+    """How bright each vertex (V,) of a random head is, about 1, in a studio's soft light from the front."""
+    model = head_model()
+    vertices = model.vertices(np.pad(1.2 * rng.standard_normal(model.identities), (0, len(EXPRESSIONS))))
+    facing = (vertex_normals(vertices, model.triangles) @ single(light_from(0, rng.normal(12, 10)))).clip(0)
+    sheen = rng.exponential(0.45) * facing.clip(0.5) ** rng.uniform(8, 25)
+    return 0.25 + 0.8 * facing ** rng.uniform(1, 2) + sheen
+
+
 @cache
 def clay_colours() -> Array:
     """Clay (V, 3), with just enough tint that eyes read as eyes, and teeth as teeth."""
@@ -201,6 +212,9 @@ def paint_space() -> PaintSpace:
     parts, still = np.eye(4, dtype=np.float32)[part], np.zeros((3, len(part)), np.float32)
     people = [Complexion.draw(rng, male) for male in np.linspace(0, 1, 100)]
     logs = np.log([paint(chart, parts, still, who, rng) / who.skin for who in people], dtype=np.float32)
+    # Soft light from the front darkens the sides and creases, and a fit with one lamp must call that paint.
+    shadings = np.log([strangers_shading(rng)[: len(part)] for _ in range(20)])
+    logs += rng.uniform(0, 1.3, (len(people), 1)) * shadings[rng.integers(len(shadings), size=len(people))]
     logs = logs.clip(-1.2)  # any darker is black under every lamp
     changes = (logs - logs.mean(axis=0)) / np.sqrt(len(people), dtype=np.float32)
     seen = changes[:, on_face(chart) & (part == SKIN) & model.outside[: len(part)]]

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import ndimage
+from scipy.special import expit
 
 from ..support.arrays import Array, Mask, single
 from ..surfaces.raster import rasterise, sunlit, vertex_normals
@@ -11,7 +12,7 @@ from ..surfaces.shading import light_from, unit
 from .hair import scalp_hair, thick_beard
 from .model import EXPRESSIONS, head_model, on_face
 from .noise import smooth_noise
-from .paint import Complexion, paint
+from .paint import Complexion, paint, strangers_shading
 from .pose import Camera, Pose
 from .props import Prop, accessories, shoulders
 
@@ -22,7 +23,7 @@ GAMMA = 2.2
 def random_pose(rng: np.random.Generator) -> Pose:
     """Any yaw up to a little past profile, with frontal heads commonest."""
     yaw = rng.uniform(-95, 95) if rng.random() < 0.72 else rng.normal(0, 10)
-    return Pose(yaw, float(np.clip(rng.normal(0, 12), -35, 35)), rng.normal(0, 7))
+    return Pose(yaw, float(np.clip(rng.normal(0, 10.5), -35, 35)), rng.normal(0, 7))
 
 
 def random_expression(rng: np.random.Generator, smile: float | None = None) -> Array:
@@ -77,9 +78,10 @@ class Lighting:
         """Anything from a flash to a rim light. One in five is a photographer's even light."""
         kind = rng.random()
         if kind > 0.78:  # Mooney's own choice: one hard lamp, far to the side or high above
-            side = rng.choice([-1, 1]) * rng.uniform(55, 125) if kind > 0.83 else rng.uniform(-90, 90)
+            side = rng.choice([-1, 1]) * rng.uniform(55, 130) if kind > 0.83 else rng.uniform(-90, 90)
             key = light_from(side, rng.uniform(-10, 45) if kind > 0.83 else rng.uniform(50, 80))
-            return cls(key, None, rng.uniform(0.005, 0.06), rng.exponential(0.08), rng.exponential(1))
+            rim = light_from(-np.sign(side) * rng.uniform(95, 140), 20) if rng.random() < 0.2 else None
+            return cls(key, rim, rng.uniform(0.005, 0.06), rng.exponential(0.12), rng.exponential(1))
         if kind < 0.2:
             key = light_from(rng.normal(0, 12), rng.normal(12, 12))
             return cls(key, None, rng.uniform(0.1, 0.6), rng.exponential(0.06), rng.uniform(1, 6))
@@ -154,7 +156,8 @@ class Scene:
                 (normals @ direction).clip(0) * (albedo + lighting.gloss * highlight) * np.linalg.norm(lamp)
             )
             if lighting.shadows:
-                direct *= blurred(sunlit(points, normals, *self.casters, direction), lighting.softness)
+                lit = sunlit(points, normals, *self.casters, direction, step=max(0.7 / scale, 1.1))
+                direct *= blurred(lit, lighting.softness)
             brightness += (1 - lighting.ambient) * direct
         picture = np.full(figure.shape, ground, np.float32)
         exposure = np.quantile(brightness[self.face[figure]], 0.9) + 1e-4
@@ -200,6 +203,7 @@ def stage(
     dressed: bool = True,
     clutter: bool = True,
     distance: float = np.inf,
+    disguise: float = 0.0,
 ) -> Scene:
     """Put a sitter before the camera.
 
@@ -213,6 +217,8 @@ def stage(
         Whether a dressed head may have glasses, a hat, or a hand before it.
     distance : float
         From the camera, in millimetres. A near camera enlarges the nose.
+    disguise : float
+        From 0 to 1: how much of a stranger's shading and brows is painted on, as make-up might.
     """
     model, shape = head_model(), (size, size)
     camera = Camera(pose, size / FIELD, (size - 1) / 2, (size - 1) / 2)
@@ -227,13 +233,18 @@ def stage(
         vertex_normals(vertices, triangles) @ single(pose.rotation.T),
     )
     carried = np.column_stack([points[:, 2], normals, model.chart, np.eye(4, dtype=np.float32)[model.part]])
-    head = rasterise(points, triangles, shape).picture(carried)
+    coverage = rasterise(points, triangles, shape)
+    head = coverage.picture(carried)
     head_normals, chart, bare = single(unit(head[..., 1:4])), head[..., 4:7], np.isfinite(head[..., 0])
 
     albedo = np.where(bare, single(sitter.complexion.skin), np.nan)
     if painted:
         noise = np.array([smooth_noise(rng, size, blobs)[bare] for blobs in (9, 30, 90)])
-        albedo[bare] = paint(chart[bare], head[bare, 7:], noise, sitter.complexion, rng)
+        spots, shading = chart[bare], np.ones(1)
+        if disguise:
+            spots[:, 1] -= disguise * (rng.normal(3, 3) + 2 * noise[0]) * expit((spots[:, 1] - 42) / 3)
+            shading = coverage.picture(strangers_shading(rng))[bare] ** disguise
+        albedo[bare] = shading * paint(spots, head[bare, 7:], noise, sitter.complexion, rng)
     nearest, meshes = np.dstack([head[..., 0], head_normals, albedo]), [(vertices, model.coarse_triangles)]
     if dressed:
         props = _dress(sitter.complexion, vertices, pose, clutter, rng)

@@ -11,16 +11,19 @@ from .finder import Sighting, sightings
 from .layout import SPAN
 from .model import head_model
 from .pose import Camera, Pose
-from .reader import Reading, read
+from .reader import SIZE, Reading, read
 
 CLEAR_ENOUGH = 0.0
-BORDERLINE = 1.85  # taken from every clearness, so that 0 lies between scrambled blobs and real faces
+BORDERLINE = 1.33  # taken from every clearness, so that 0 lies between scrambled blobs and real faces
 OUTSHONE = 0.35  # a square this much weaker than the finder's best could not make up the difference
 SECOND_LOOKS = 3  # at each face
 MOST_SIGHTINGS = 40
 NEARLY = 0.7  # a different reading that is only this much less clear is fitted too
-CONFIDENCE = (-1.8, 3.2)  # a logistic curve, fitted to trials 1000 to 1239 of benchmarks/confidence.py
+CONFIDENCE = (-3.3, 2.6)  # a logistic curve, fitted to trials 1000 to 1239 of benchmarks/confidence.py
 MAX_MISFIT = 22  # millimetres by which a landmark may miss the mean head's; a nod with an open jaw takes 20
+DISC = (
+    np.hypot(*(np.indices((SIZE, SIZE)) - (SIZE - 1) / 2)) < SIZE / 2
+)  # of the square, however it is turned
 SMALLEST = 0.06  # pixels a millimetre: the eyes are then 4 pixels apart
 
 
@@ -33,7 +36,10 @@ def clearness(reading: Reading) -> float:
     by_finder = 4 * (reading.strength - 0.75)
     by_reader = min(reading.log_odds, 8) / 4  # it is surer than it should be, so its odds are capped
     by_doubt = -3 * np.log(reading.doubt / 8)
-    return float(by_finder + by_reader + by_doubt - BORDERLINE)
+    by_cropping = (
+        -2.5 * np.isnan(reading.tones.values[DISC]).mean()
+    )  # what is cut off cannot speak against it
+    return float(by_finder + by_reader + by_doubt + by_cropping - BORDERLINE)
 
 
 def confidence_from(clear: float) -> float:

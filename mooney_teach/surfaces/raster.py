@@ -98,7 +98,9 @@ def vertex_normals(vertices: Array, triangles: Array) -> Array:
     return (sums / np.sqrt(np.einsum("vi,vi->v", sums, sums)).clip(1e-12)[:, None]).astype(np.float32)
 
 
-def sunlit(points: Array, normals: Array, vertices: Array, triangles: Array, light: Array) -> Array:
+def sunlit(
+    points: Array, normals: Array, vertices: Array, triangles: Array, light: Array, step: float = 2.5
+) -> Array:
     """How much of a distant light reaches each point, from 0 to 1, past a mesh that casts shadows.
 
     The lamp takes a picture of the mesh. A point is lit when nothing in that picture stands before it.
@@ -108,8 +110,10 @@ def sunlit(points: Array, normals: Array, vertices: Array, triangles: Array, lig
     points, normals : (P, 3) arrays, in millimetres
     vertices, triangles : (V, 3) and (T, 3) arrays
     light : (3,) unit vector
+    step : float
+        Millimetres to one of the lamp's pixels. Shadows come out about that much too small.
     """
-    size, step = 128, 2.5  # the lamp's pixels, and the millimetres to each
+    size = round(320 / step)
     right = np.cross([0.01, 1, 0], light)
     right /= np.linalg.norm(right)
     axes = np.column_stack([right, np.cross(right, light), light]).astype(np.float32) / step

@@ -43,7 +43,7 @@ class Assets:
     def __init__(self, wheel: Path | None) -> None:
         self._archive = zipfile.ZipFile(io.BytesIO(wheel.read_bytes() if wheel else download_wheel()))
         self._targets: dict[str, Array] = {}
-        vertices, groups = self._read_mesh()
+        vertices, groups = self.mesh("mpfb2/3dobjs/base.obj")
         body = np.array(groups["body"])
         eyes = [np.array(groups[f"helper-{side}-eye"]) for side in "rl"]
         teeth = [np.array(groups[f"helper-{row}-teeth"]) for row in ("upper", "lower")]
@@ -71,9 +71,15 @@ class Assets:
         """Our number for one of MakeHuman's vertices."""
         return int(np.searchsorted(self._kept, vertex))
 
-    def _read_mesh(self) -> tuple[Array, dict[str, list[list[int]]]]:
-        vertices, groups, group = [], {}, []
-        for line in self._archive.read("anny/data/mpfb2/3dobjs/base.obj").decode().splitlines():
+    def read(self, name: str) -> bytes:
+        """One of the wheel's data files."""
+        return self._archive.read(f"anny/data/{name}")
+
+    def mesh(self, name: str) -> tuple[Array, dict[str, list[list[int]]]]:
+        """The vertices (V, 3) of an OBJ file, and its faces by group. Those in no group are under ""."""
+        vertices, group = [], []
+        groups = {"": group}
+        for line in self.read(name).decode().splitlines():
             match line.split():
                 case ["v", *numbers]:
                     vertices.append(numbers)

@@ -3,7 +3,6 @@
 import numpy as np
 from scipy import sparse
 from scipy.spatial.transform import Rotation
-from scipy.special import expit
 
 from mooney_teach.heads.model import EXPRESSIONS, EYEBALL, SKIN, on_face
 from mooney_teach.support.arrays import Array, Mask
@@ -12,13 +11,17 @@ from mooney_teach.surfaces.raster import vertex_normals
 
 from .assets import Assets
 from .cage import Cage
+from .carving import CARVING, carving
 from .heads import PITCH, Person, Sculptor
 from .mouth import PRESSURE, Lips
+from .soma import laid_on, soma_head
 from .topology import catmull_clark, neighbours, triangles_of
 
 FRAME_ORIGIN = (63.5, 82.0, -10.0)  # the chart's origin, in the face frame
 FLOOR = -132.0  # the neck is cut off flat here, so that a print stands up
-MODIFIERS, WARP, BUMPS = 0.21, 0.010, 0.5  # spreads; see `Variety`
+MODIFIERS, WARP, BUMPS = 0.16, 0.014, 0.5  # spreads; see `Variety`
+SOMA = (0.42, 0.22, 0.2)  # the mean share of that head, and its spread by person and by feature
+STRETCH = (0.025, 0, 0.03)  # the spread of the logarithm of width, height and depth
 SHAPES = ("oval", "round", "square", "rectangular", "triangular", "invertedtriangular", "diamond")
 UNITS = {
     "smile": "mouthSmile?",
@@ -37,23 +40,11 @@ UNITS = {
     "eyes wide": "eyeWide?",
 }
 SOFTENING = 3  # rounds of smoothing
-# Features that MakeHuman's sliders lack or underplay: the mean and spread of each, in millimetres.
-CARVING = {
-    "brow ridge": (1.0, 1.3),
-    "eye depth": (1.0, 1.6),
-    "nose bridge": (3.0, 1.5),
-    "muzzle": (0.0, 2.0),
-    "cheek fold": (0.2, 0.6),
-    "tear trough": (0.0, 0.45),
-    "chin groove": (0.5, 0.9),
-    "hooded lid": (0.0, 0.9),
-    "nose": (2.0, 1.5),
-}
 # Sliders that people differ in together, by more than the sliders' own spread: mean, spread and names.
 TRAITS = (
     (0.15, 0.25, ("nose/nose-scale-horiz", "nose/nose-flaring", "nose/nose-point-width", "nose/nose-width2")),
     (
-        0.0,
+        0.15,
         0.35,
         ("mouth/mouth-upperlip-volume", "mouth/mouth-lowerlip-volume", "mouth/mouth-upperlip-height"),
     ),
@@ -76,6 +67,11 @@ class Bust:
         self.normals = vertex_normals(self.chart, self.cage_triangles)
         self.face = on_face(self.chart) & (self.part == SKIN)
         self.typical = self._in_millimetres(self.sculptor.blend(Person(0.5, 1 / 3, np.full(3, 1 / 3))))
+        self.carvings = {
+            name: carving(name, self.chart, self.normals, self.part == SKIN) for name in (*CARVING, "cheek")
+        }
+        carved = self.typical + sum(mean * self.carvings[name] for name, (mean, _) in CARVING.items())
+        self.toward_soma = laid_on(self._carrying @ soma_head(assets), carved, self.face) - carved
 
     def landmark_weights(self) -> Array:
         """(5, C). The eyes are the fronts of the eyeballs, so that they stay right in profile."""
@@ -93,48 +89,21 @@ class Bust:
         carried = (self._carrying if carrying is None else carrying) @ offsets
         return 100 * Rotation.from_euler("x", PITCH, degrees=True).apply(carried)
 
-    def carving(self, name: str) -> Array:
-        """Offsets (C, 3) that deepen one feature by a millimetre."""
-        x, y, z = np.abs(self.chart[:, 0]), self.chart[:, 1], self.chart[:, 2]
-        front, skin = expit((z - 5) / 4), self.part == SKIN
-
-        def blob(at_x: float, at_y: float, width: float, height: float) -> Array:
-            return front * np.exp(-(((x - at_x) / width) ** 2) - ((y - at_y) / height) ** 2)
-
-        def crease(across: Array, along: Array) -> Array:
-            """A groove where `across` is zero, with a soft bulge on its positive side."""
-            profile = 0.7 * np.exp(-(((across - 8) / 7) ** 2)) - np.exp(-((across / 3.2) ** 2))
-            return (profile * along * front * skin)[:, None] * self.normals
-
-        if name == "cheek fold":
-            line = 19 + 16 * np.sin(np.clip(-y / 42, 0, 2) * np.pi / 2) - 0.8 * y.clip(0)
-            return crease(0.85 * (x - line), np.exp(-(((y + 20) / 24) ** 4)))
-        if name == "tear trough":
-            return crease(np.hypot((x - 33) / 1.2, y - 34) - 17, blob(24, 20, 18, 11))
-        forward = {
-            "brow ridge": blob(0, 49, 50, 9),
-            "eye depth": -blob(28, 33, 24, 14),
-            "nose bridge": blob(0, 27, 10, 17),
-            "nose": expit((z - 40) / 4) * expit((y + 14) / 3) * blob(0, 5, 22, 30),
-            "muzzle": blob(0, -32, 34, 24),
-            "chin groove": -blob(0, -52, 22, 6) * skin,
-            "hooded lid": blob(34, 43, 17, 4.5) * skin,
-        }[name]
-        return forward[:, None] * [0, 0, 1]
+    def _waves(self, rng: np.random.Generator, length: float, lopsided: float) -> Array:
+        """A smooth random field (C,) of about unit spread, which is nearly the same on both sides."""
+        waves, phases = rng.normal(0, 1 / length, (3, 24)), rng.uniform(0, 2 * np.pi, 24)
+        one, other = (np.cos(self.chart * [side, 1, 1] @ waves + phases).sum(axis=1) for side in (1, -1))
+        return ((1 + lopsided) * one + (1 - lopsided) * other) / np.sqrt(24)
 
     def _bumps(self, rng: np.random.Generator) -> Array:
-        """Small swellings (C, 3) of the skin, nearly the same on both sides."""
-        heights = np.zeros(len(self.chart))
-        for length in (4.5, 9.0):
-            waves, phases = rng.normal(0, 1 / length, (3, 24)), rng.uniform(0, 2 * np.pi, 24)
-            for mirror, share in (([1, 1, 1], 1.15), ([-1, 1, 1], 0.85)):
-                heights += share * length / 9 * np.cos(self.chart * mirror @ waves + phases).sum(axis=1)
+        """Small swellings (C, 3) of the skin."""
+        heights = sum(length / 9 * self._waves(rng, length, lopsided=0.15) for length in (4.5, 9.0))
         away_from_eyes = 1 - np.exp(
             -((np.hypot(np.abs(self.chart[:, 0]) - 31, self.chart[:, 1] - 33) / 17) ** 4)
         )
         radial = self.chart - (0, 0, -50)
         outward = radial / np.linalg.norm(radial, axis=1, keepdims=True)
-        return (BUMPS / np.sqrt(24) * heights * away_from_eyes)[:, None] * outward
+        return (BUMPS * heights * away_from_eyes)[:, None] * outward
 
     def head(self, person: Person, rng: np.random.Generator) -> Array:
         """The cage (C, 3) of one person, at rest."""
@@ -152,20 +121,17 @@ class Bust:
                 abs(amount) * assets.target(f"{name}-{'incr' if amount > 0 else 'decr'}") for name in names
             )
         cage = self._in_millimetres(sculptor.blend(person)) + self._offsets(offsets) + self._bumps(rng)
-        cage += sum(rng.normal(*amount) * self.carving(name) for name, amount in CARVING.items())
-        return self._stand(self._aligned(cage * np.exp(rng.normal(0, [0.025, 0, 0.03]))))
+        cage += sum(rng.normal(*amount) * self.carvings[name] for name, amount in CARVING.items())
+        mean, by_person, by_feature = SOMA
+        share = rng.normal(mean, by_person) + by_feature * self._waves(rng, 25, lopsided=0)
+        cage = (cage + share[:, None] * self.toward_soma) * np.exp(rng.normal(0, STRETCH))
+        # Place, turn and scale belong to the camera, so take them out of the face.
+        return self._stand(laid_on(cage, self.typical, self.face))
 
     @property
     def _ears_and_neck(self) -> list[tuple[str, str]]:
         names = ("ears/?-ear-scale", "ears/?-ear-wing", "ears/?-ear-flap", "neck/neck-double")
         return [(f"{name}-decr", f"{name}-incr") for name in (*names, "neck/measure-neck-circ")]
-
-    def _aligned(self, cage: Array) -> Array:
-        """Place, turn and scale belong to the camera, so take them out of the face."""
-        have, want = (points[self.face] - points[self.face].mean(axis=0) for points in (cage, self.typical))
-        turn = Rotation.align_vectors(want, have)[0]
-        scale = np.linalg.norm(want) / np.linalg.norm(have)
-        return scale * turn.apply(cage - cage[self.face].mean(axis=0)) + self.typical[self.face].mean(axis=0)
 
     def _softened(self, points: Array, where: Mask) -> Array:
         for _ in range(SOFTENING):
@@ -192,6 +158,7 @@ class Bust:
                 self._softened(units[name], cheeks) * ~self.cage.lower_teeth[:, None]
             )
         units["lips pressed"] *= 0.6  # any further, and the teeth would come through
-        units["smile"] = self.lips.smiling(units["smile"])
+        bunched = 3.5 * self.carvings["cheek"] + self.carvings["cheek fold"]
+        units["smile"] = self.lips.smiling(units["smile"] + bunched)
         units |= {"upper lip up": self.lips.upper_raised(), "lower lip down": self.lips.lower_dropped()}
         return np.array([units[name] for name in EXPRESSIONS]) * ~self.cage.floor[:, None]

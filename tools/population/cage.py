@@ -16,17 +16,17 @@ CHART_ORIGIN = (0, 6.95, 1.1)  # in MakeHuman's decimetres
 NECK, SOCKET, GUMS, LIP_LINING = (803, 7513), (7800, 7799), (588, 7327), (520, 7267)
 
 EYE_RADIUS = 15.0
-# From under the lids to the pupil: a ring's radius, and how deep it is carved, as a sculptor would.
+# From under the lids to the pupil: a ring's radius, and how deep it is engraved, so that a print has eyes.
 EYE_RINGS = (
     (14.5, 0),
     (12.6, 0),
     (10.2, 0),
     (7.8, 0),
-    (6.2, 0),
-    (5.6, 0.45),
-    (3.6, 0.8),
-    (2.2, 0.9),
-    (1.6, 1.7),
+    (6.3, 0),
+    (5.7, 0.35),
+    (4.6, 0),
+    (2.2, -0.1),
+    (1.5, 0.6),
 )
 TOOTH_WIDTHS = (8.6, 6.6, 7.6, 7.0, 6.7, 10.0)  # from the middle outward
 ARCH_CENTRE, ARCH_RADII = -5.0, (27.5, 44.0)

@@ -106,3 +106,21 @@ def following(faces: Faces, handles: Array, free: Mask) -> Array:
     shares[handles, np.arange(len(handles))] = 1
     shares[loose] = spsolve(energy[loose][:, loose].tocsc(), -energy[loose][:, handles].toarray())
     return shares
+
+
+def same_vertices(quads: Array, others: Array) -> Array:
+    """Pairs (2, P) of one vertex's numbers in two copies of a mesh, whose first quads are the same one."""
+
+    def by_edge(faces: Array) -> dict[tuple[int, int], Array]:
+        turns = np.vstack([np.roll(faces, -shift, axis=1) for shift in range(4)])
+        return {(turn[0], turn[1]): turn for turn in turns}
+
+    ours, theirs, pairs = by_edge(quads), by_edge(others), {}
+    waiting = [(tuple(quads[0, :2]), tuple(others[0, :2]))]
+    while waiting:
+        edge, other_edge = waiting.pop()
+        if edge in ours:
+            quad, other = ours.pop(edge), theirs[other_edge]
+            pairs |= dict(zip(quad, other))
+            waiting += [((quad[k], quad[k - 1]), (other[k], other[k - 1])) for k in range(4)]
+    return np.transpose(list(pairs.items()))

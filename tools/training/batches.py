@@ -74,8 +74,8 @@ def scramble(places: Tensor) -> Tensor:
     """Break the scene into patches, each moved and turned: a face's blobs with no face."""
     count, patches = len(places), int(torch.randint(3, 10, ()))
     homes, sources = (0.55 * torch.randn(count, patches, 1, 1, dtype=torch.cfloat) for _ in range(2))
-    turns = torch.exp(1j * np.pi * (0.35 + 1.3 * torch.rand(count, patches, 1, 1)))
-    weights = torch.softmax(-(places - homes).abs() / uniform(0.01, 0.06, count), dim=1)
+    turns = torch.exp(1j * np.pi * (0.25 + 1.5 * torch.rand(count, patches, 1, 1)))
+    weights = torch.softmax(-(places - homes).abs() / uniform(0.003, 0.03, count), dim=1)
     return (weights * (0.6 * sources + (places - homes) * turns)).sum(dim=1, keepdim=True)
 
 
@@ -89,9 +89,9 @@ def face_quantile(grey: Tensor, face: Tensor, share: Tensor) -> Tensor:
 def redraw(white: Tensor, millimetre: Tensor) -> Tensor:
     """Two tones (B, 1, S, S) as an artist copies them: with round, wandering outlines, and parts left out."""
     count, size = len(white), white.shape[-1]
-    rounded = blur(white, millimetre * (1 + 3 * uniform(0, 1, count) ** 2))
-    rounded += uniform(0, 0.16, count) * blobs(count, 14, size)
-    left_out = chance(0.45, count) * (blobs(count, 7, size) - uniform(0.3, 1, count)).clamp(min=0) * 3
+    rounded = blur(white, millimetre * (0.8 + 1.8 * uniform(0, 1, count) ** 2))
+    rounded += uniform(0, 0.13, count) * blobs(count, 14, size)
+    left_out = chance(0.35, count) * (blobs(count, 7, size) - uniform(0.4, 1.1, count)).clamp(min=0) * 2
     return (rounded + torch.where(chance(0.7, count), -left_out, left_out) > 0.5).float()
 
 
@@ -99,22 +99,24 @@ def cut(grey: Tensor, face: Tensor, millimetre: Tensor, local_share: float) -> T
     """Two tones (B, 1, S, S), as -1 and +1, in the many ways that people make them."""
     count, size = len(grey), grey.shape[-1]
     grey = grey + uniform(0, 0.15, count) ** 2 * torch.randn_like(grey)
-    grey = blur(grey, millimetre * (0.4 + 3.6 * uniform(0, 1, count) ** 2.5))
-    grey = grey * torch.exp(chance(0.5, count) * uniform(0, 0.13, count) * blobs(count, 5, size))
+    grey = blur(grey, millimetre * (0.4 + 3 * uniform(0, 1, count) ** 2.5))
+    grey = grey * torch.exp(chance(0.4, count) * uniform(0, 0.11, count) * blobs(count, 5, size))
     black = (0.47 + 0.17 * torch.randn(count, 1, 1, 1)).clamp(0.1, 0.85)
     black = torch.where(chance(0.12, count), uniform(0.7, 0.92, count), black)
-    surround = blur(grey, millimetre * uniform(14, 50, count)) * uniform(0.92, 1, count)
-    white = (
-        grey > torch.where(chance(local_share, count), surround, face_quantile(grey, face, black))
-    ).float()
-    white = torch.where(chance(0.3, count), redraw(white, millimetre), white)
+    white = (grey > face_quantile(grey, face, black)).float()
+    local, redrawn = torch.rand(count) < local_share, torch.rand(count) < 0.27
+    surround = (
+        blur(grey[local], (millimetre * uniform(14, 50, count))[local]) * uniform(0.92, 1, count)[local]
+    )
+    white[local] = (grey[local] > surround).float()
+    white[redrawn] = redraw(white[redrawn], millimetre[redrawn])
     return 2 * blur(white, uniform(0.2, 0.6, count)) - 1
 
 
 def develop(grey: Tensor, face: Tensor) -> Tensor:
     """Greys (B, 1, S, S) from -1 to +1, with the grain, blotches and tone curves of real photographs."""
     count, size = len(grey), grey.shape[-1]
-    for across, most in (5, 0.12), (16, 0.07), (44, 0.06):
+    for across, most in (5, 0.09), (16, 0.05), (44, 0.05):
         grey = grey * torch.exp(uniform(0, most, count) * blobs(count, across, size))
     grey = blur(grey, 0.3 + 1.3 * uniform(0, 1, count) ** 3) + uniform(
         0, 0.17, count
@@ -193,7 +195,7 @@ class Batches:
         return tones * picture_edges(framing, size, 0.4), targets
 
     def for_reader(self, count: int) -> Batch:
-        size, faces = layout.READER_SIZE, count - count // 10
+        size, faces = layout.READER_SIZE, count - count // 8
         records = self._records(count, "labels", "lights", "expression", "clay")
         mirror, pose = 1 - 2.0 * chance(0.5, count), records["pose"][..., None, None]
         # Most crops are as well aimed as a second look is, and some only as well as the finder's.
@@ -207,7 +209,7 @@ class Batches:
         stays_grey = torch.randperm(count) < count // 4
         tones[stays_grey] = develop(grey[stays_grey], face[stays_grey])
         tones[~stays_grey] = cut(grey[~stays_grey], face[~stays_grey], millimetre[~stays_grey], 0.03)
-        tones *= picture_edges(framing, size, 0.6)
+        tones *= picture_edges(framing, size, 0.55)
 
         labels = (
             sample(records["labels"], framing.places(size // 2))

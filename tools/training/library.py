@@ -32,9 +32,12 @@ def render_head(rng: np.random.Generator) -> tuple[Array, ...]:
     clay, pose = rng.random() < 0.125, random_pose(rng)
     if clay and rng.random() < 0.5:
         pose = pose._replace(yaw=rng.normal(0, 8))
-    sitter = Sitter.draw(rng, spread=rng.uniform(0.7, 1.2))
+    sitter = Sitter.draw(rng, spread=rng.uniform(0.85, 1.35))
     distance = rng.uniform(450, 2000) if rng.random() < 0.35 else np.inf
-    scene = stage(sitter, pose, rng, SIZE, painted=not clay, dressed=not clay, distance=distance)
+    disguise = np.clip(rng.uniform(-0.6, 1.2), 0, 1)
+    scene = stage(
+        sitter, pose, rng, SIZE, painted=not clay, dressed=not clay, distance=distance, disguise=disguise
+    )
     if scene.face.sum() < 800:
         return render_head(rng)
     lightings = [

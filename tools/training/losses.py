@@ -47,11 +47,11 @@ def reader_losses(got: Maps, want: Maps) -> Maps:
     miss_in_expression = (got["expression"] - want["expression"]).abs().sum(dim=1, keepdim=True)
     return {
         "chart": 5 * chart,
-        "normals": 8 * normals,
+        "normals": 11 * normals,
         "bars": 0.2 * (chart_bar + normal_bar),
         "masks": mean(masks, everywhere),
         "albedo": 0.5 * mean((got["log_albedo"] - want["log_albedo"]).abs(), weights),
-        "face": 0.5 * cross_entropy(got["face"], face),
+        "face": cross_entropy(got["face"], face),
         "clay": 0.1 * mean(cross_entropy(got["clay"], want["clay"], reduction="none"), face),
         "pose": 0.5 * mean(distance(got["pose"], want["pose"]), face),
         "light": 0.5 * mean(distance(got["light"], want["light"]), face),

@@ -1,0 +1,47 @@
+"""The second opinion that a frontal two-tone head takes from the Bayesian method."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import mooney_teach as mt
+from mooney_teach.faces.tones import Tones
+from mooney_teach.heads.frontal import second_opinions
+from mooney_teach.heads.layout import TO_MAPS
+from mooney_teach.heads.pose import Pose
+from mooney_teach.heads.stimuli import Stimulus
+from mooney_teach.surfaces.shading import angle_between
+
+
+def opinions_on(picture):
+    result = mt.reconstruct(picture)
+    return result, second_opinions(result.path[-1].head, result.reading)
+
+
+@pytest.mark.parametrize("roll", [0, 20])
+def test_its_normals_lie_on_the_true_face(roll):
+    stimulus = Stimulus(3, Pose(0, 0, roll), 40)
+    result, [(opinion, _)] = opinions_on(stimulus.white)
+    square = result.reading.alignment
+    to_maps = TO_MAPS.after(square.inverse)
+    truth = to_maps.push(stimulus.scene.head_normals @ square.rotation, (64, 64))
+    known = (opinion.head > 0.8) & np.isfinite(truth[..., 0])
+    assert known.sum() > 700 and angle_between(opinion.normals, truth)[known].mean() < 14
+    assert angle_between(opinion.normals, result.reading.normals)[known].mean() > 2  # it is its own
+
+
+def test_it_is_not_asked_about_a_turned_head_a_grin_or_greys():
+    for picture in (
+        Stimulus(3, Pose(30), 50).white,
+        Stimulus(3, Pose(), 30, smile=1).white,
+        Stimulus(3, Pose(), 40).grey(),
+    ):
+        assert opinions_on(picture)[1] == []
+
+
+def test_it_says_nothing_about_a_face_of_one_tone():
+    result, _ = opinions_on(Stimulus(3, Pose(), 40).white)
+    blank = replace(result.reading, tones=Tones(np.zeros((128, 128)), True))
+    [(opinion, _)] = second_opinions(result.path[-1].head, blank)
+    assert not opinion.head.any()

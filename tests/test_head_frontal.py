@@ -31,10 +31,11 @@ def test_its_normals_lie_on_the_true_face(roll):
     assert angle_between(opinion.normals, result.reading.normals)[known].mean() > 2  # it is its own
 
 
-def test_it_is_not_asked_about_a_turned_head_a_grin_or_greys():
+def test_it_is_not_asked_about_a_turned_head_a_grin_flat_light_or_greys():
     for picture in (
         Stimulus(3, Pose(30), 50).white,
         Stimulus(3, Pose(), 30, smile=1).white,
+        Stimulus(3, Pose(), 0).white,
         Stimulus(3, Pose(), 40).grey(),
     ):
         assert opinions_on(picture)[1] == []
@@ -42,6 +43,7 @@ def test_it_is_not_asked_about_a_turned_head_a_grin_or_greys():
 
 def test_it_says_nothing_about_a_face_of_one_tone():
     result, _ = opinions_on(Stimulus(3, Pose(), 40).white)
-    blank = replace(result.reading, tones=Tones(np.zeros((128, 128)), True))
+    one_side = np.where(result.reading.chart[..., 0] > 0, 1, np.nan).repeat(2, axis=0).repeat(2, axis=1)
+    blank = replace(result.reading, tones=Tones(one_side, True))
     [(opinion, _)] = second_opinions(result.path[-1].head, blank)
     assert not opinion.head.any()

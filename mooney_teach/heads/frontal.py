@@ -20,6 +20,15 @@ from .reader import SIZE, Reading
 
 TRUST = 3.0  # of its normals, against the reader's
 TURNS, SMILES = (7, 14), (0.25, 0.5)  # the trust fades over these, since it knows only frontal faces at rest
+LOPSIDED = (0.18, 0.24)  # and grows over these, since flat light shows it only paint
+
+
+def _lopsidedness(reading: Reading) -> float:
+    """How much more of one half of the face is white than of the other, from 0 to 1."""
+    right = reading.chart[..., 0].repeat(2, axis=0).repeat(2, axis=1) > 0
+    face = reading.face_in_square & np.isfinite(reading.white)
+    one, other = (reading.white[face & half].sum() / max(np.sum(face & half), 1) for half in (right, ~right))
+    return abs(one - other)
 
 
 def trust_in_bayes(head: Head, reading: Reading) -> float:
@@ -27,7 +36,8 @@ def trust_in_bayes(head: Head, reading: Reading) -> float:
     if not (reading.tones.two_tone and reading.mouth_is_shut):
         return 0.0
     turn, smile = np.hypot(*head.camera.pose[:2]), reading.expression[EXPRESSIONS.index("smile")]
-    return float(TRUST * np.interp(turn, TURNS, (1, 0)) * np.interp(smile, SMILES, (1, 0)))
+    at_rest = np.interp(turn, TURNS, (1, 0)) * np.interp(smile, SMILES, (1, 0))
+    return float(TRUST * at_rest * np.interp(_lopsidedness(reading), LOPSIDED, (0, 1)))
 
 
 def _normals_by_bayes(landmarks: Array, reading: Reading) -> Array:

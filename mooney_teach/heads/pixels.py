@@ -20,7 +20,7 @@ NOISE = 0.05  # in every margin: what half a pixel of misalignment does to a che
 GREY_NOISE = 0.025
 SHAPE_NOISE = 0.5  # what the modes miss, as a share of the normals' spread from person to person
 PAINT_SPREAD = 0.7  # of the paint space; at full strength, paint explains away real shading
-DARK = 0.35  # the chance that a pixel of skin is black whatever its shading
+DARK = 0.2  # the chance that a pixel of skin is black whatever its shading
 CHESSBOARD = np.indices((SIZE, SIZE)).sum(axis=0) % 2 == 0  # neighbours say much the same, so half will do
 
 

@@ -14,12 +14,12 @@ from .pose import Camera, Pose
 from .reader import SIZE, Reading, read
 
 CLEAR_ENOUGH = 0.0
-BORDERLINE = 1.33  # taken from every clearness, so that 0 lies between scrambled blobs and real faces
+BORDERLINE = 1.85  # taken from every clearness, so that 0 lies between scrambled blobs and real faces
 OUTSHONE = 0.35  # a square this much weaker than the finder's best could not make up the difference
 SECOND_LOOKS = 3  # at each face
 MOST_SIGHTINGS = 40
 NEARLY = 0.7  # a different reading that is only this much less clear is fitted too
-CONFIDENCE = (-3.3, 2.6)  # a logistic curve, fitted to trials 1000 to 1239 of benchmarks/confidence.py
+CONFIDENCE = (-1.9, 2.6)  # a logistic curve, fitted to trials 1000 to 1239 of benchmarks/confidence.py
 MAX_MISFIT = 22  # millimetres by which a landmark may miss the mean head's; a nod with an open jaw takes 20
 DISC = (
     np.hypot(*(np.indices((SIZE, SIZE)) - (SIZE - 1) / 2)) < SIZE / 2

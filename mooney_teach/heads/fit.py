@@ -22,6 +22,7 @@ from .reader import SIZE, Reading
 EXPRESSION_SPREAD = 0.12  # round the reader's guess; a looser expression imitates identity
 PITCH_SPREAD = 1.5  # degrees; held firmly too, since a sloping face can imitate it
 LIGHT_SPREAD, GIVEN_LIGHT_SPREAD = 10.0, 3.0  # degrees; the first is about the reader's error
+STRANGENESS = 1.25  # real heads lie further from the model's mean than its own do
 STEPS, PIXEL_STEPS = 3, 3  # without and with the pixels; more did not lower the error
 
 
@@ -97,7 +98,7 @@ def fit(reading: Reading, landmarks: Array | None = None, light: Array | None = 
 
 def another_explanation(guess: Guess, reading: Reading, rng: np.random.Generator) -> Guess:
     """Fit again, with a random person in place of the mean head. What the picture leaves open differs."""
-    stranger = rng.standard_normal(head_model().identities)
+    stranger = STRANGENESS * rng.standard_normal(head_model().identities)
     for _ in range(PIXEL_STEPS):
         guess = step(guess, evidence_for(guess, reading, STEPS), *prior(guess, reading, None, stranger))
     return guess

@@ -16,6 +16,7 @@ from .model import EXPRESSIONS, EYEBALL, MOUTH, SKIN, TEETH, head_model, on_face
 PUPIL = (30.8, 33.6)  # on the chart, in millimetres
 LIP_LINE = -33.9
 PAINT_MODES = 30
+DARKEST = -1.2  # log albedo; any darker is black under every lamp
 # Where skin tends to be lighter or darker: x, y, width and height on the chart, and by how much.
 SHINY_AND_DULL = (
     (0, 12, 6, 22, 0.9),  # the ridge of the nose
@@ -212,12 +213,13 @@ def paint_space() -> PaintSpace:
     parts, still = np.eye(4, dtype=np.float32)[part], np.zeros((3, len(part)), np.float32)
     people = [Complexion.draw(rng, male) for male in np.linspace(0, 1, 100)]
     logs = np.log([paint(chart, parts, still, who, rng) / who.skin for who in people], dtype=np.float32)
+    usual = logs.clip(DARKEST).mean(axis=0)
     # Soft light from the front darkens the sides and creases, and a fit with one lamp must call that paint.
     shadings = np.log([strangers_shading(rng)[: len(part)] for _ in range(20)])
     logs += rng.uniform(0, 1.3, (len(people), 1)) * shadings[rng.integers(len(shadings), size=len(people))]
-    logs = logs.clip(-1.2)  # any darker is black under every lamp
+    logs = logs.clip(DARKEST)
     changes = (logs - logs.mean(axis=0)) / np.sqrt(len(people), dtype=np.float32)
     seen = changes[:, on_face(chart) & (part == SKIN) & model.outside[: len(part)]]
     modes = changes.T @ np.linalg.eigh(seen @ seen.T)[1][:, -PAINT_MODES:]
     rest = np.sqrt((logs.var(axis=0) - np.sum(modes**2, axis=1)).clip(0))
-    return PaintSpace(logs.mean(axis=0), modes, rest)
+    return PaintSpace(usual, modes, rest)

@@ -32,7 +32,7 @@ class NoFace(ValueError):
 
 
 def clearness(reading: Reading) -> float:
-    """How plainly a square holds a face: by the finder, by the reader, and by how sure it is of each spot."""
+    """How plainly a square holds a face: by the finder, the reader and its doubt, and how much is in view."""
     by_finder = 4 * (reading.strength - 0.75)
     by_reader = min(reading.log_odds, 8) / 4  # it is surer than it should be, so its odds are capped
     by_doubt = -3 * np.log(reading.doubt / 8)

@@ -57,7 +57,9 @@ def test_the_reader_sees_a_head_in_plain_black_and_doubts_its_back(lesson):
 def test_the_proposal_changes_the_head_most_and_the_pixels_improve_it(lesson):
     seen = lesson.seen
     proposed = replace(seen, path=seen.path[: STEPS + 1])
-    assert difference(seen.prior, proposed) > difference(proposed, seen) and abs(seen.fit - proposed.fit) < 0.02
+    assert (
+        difference(seen.prior, proposed) > difference(proposed, seen) and abs(seen.fit - proposed.fit) < 0.02
+    )
     placed, from_proposal, from_pixels = np.mean(lesson.errors, axis=0)
     assert placed - from_proposal > from_proposal - from_pixels > 0
 

@@ -62,5 +62,5 @@ def second_opinions(head: Head, reading: Reading) -> list[tuple[Reading, float]]
         return []
     normals = _normals_by_bayes(head.landmarks, reading)
     known = np.isfinite(normals).all(axis=-1)
-    normals = np.where(known[..., None], normals, reading.normals)
+    normals = np.where(np.isfinite(normals), normals, reading.normals)
     return [(replace(reading, normals=normals, head=known * reading.head), trust)]

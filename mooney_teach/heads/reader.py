@@ -92,9 +92,8 @@ class Reading:
         """
         gap = self.expression[OPENINGS].clip(0) @ OPENING_SIZES
         smile = self.expression[EXPRESSIONS.index("smile")]
-        return bool(
-            gap < np.interp(smile, (0.25, 0.6, 0.85), (9, 5, 3) if self.tones.two_tone else (5, 4, 3))
-        )
+        least_gaps = (9, 5, 3) if self.tones.two_tone else (5, 4, 3)
+        return bool(gap < np.interp(smile, (0.25, 0.6, 0.85), least_gaps))
 
     @property
     def doubt(self) -> float:

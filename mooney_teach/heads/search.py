@@ -21,9 +21,7 @@ MOST_SIGHTINGS = 40
 NEARLY = 0.7  # a different reading that is only this much less clear is fitted too
 CONFIDENCE = (-1.9, 2.6)  # a logistic curve, fitted to trials 1000 to 1239 of benchmarks/confidence.py
 MAX_MISFIT = 22  # millimetres by which a landmark may miss the mean head's; a nod with an open jaw takes 20
-DISC = (
-    np.hypot(*(np.indices((SIZE, SIZE)) - (SIZE - 1) / 2)) < SIZE / 2
-)  # of the square, however it is turned
+DISC = np.hypot(*(np.indices((SIZE, SIZE)) - (SIZE - 1) / 2)) < SIZE / 2  # the square less its corners
 SMALLEST = 0.06  # pixels a millimetre: the eyes are then 4 pixels apart
 
 
@@ -36,9 +34,8 @@ def clearness(reading: Reading) -> float:
     by_finder = 4 * (reading.strength - 0.75)
     by_reader = min(reading.log_odds, 8) / 4  # it is surer than it should be, so its odds are capped
     by_doubt = -3 * np.log(reading.doubt / 8)
-    by_cropping = (
-        -2.5 * np.isnan(reading.tones.values[DISC]).mean()
-    )  # what is cut off cannot speak against it
+    # Whatever the picture cuts off has had no chance to look wrong.
+    by_cropping = -2.5 * np.isnan(reading.tones.values[DISC]).mean()
     return float(by_finder + by_reader + by_doubt + by_cropping - BORDERLINE)
 
 

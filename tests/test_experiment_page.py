@@ -211,6 +211,13 @@ def test_starting_again_asks_first_and_a_second_tab_follows_the_first(visit):
     second.goto(page.url)
     button(page, "Start").click()
     answer(page, 1, lambda: page.keyboard.press("f"))
+    # The first tab stores the run again as it shows its next picture, which would pause the second.
+    second.evaluate("""async () => {
+        for (const end = Date.now() + 60000; !(run?.rows.length && run.showings); ) {
+            if (Date.now() > end) throw Error("the second tab did not follow");
+            await new Promise((wake) => setTimeout(wake, 5));
+        }
+    }""")
     expect(second.get_by_text("You have answered 1 of 10")).to_be_visible()
     button(second, "Continue").click()  # the second takes over, and now the first must follow
     answer(second, 1, lambda: second.keyboard.press("f"))

@@ -149,4 +149,5 @@ def test_the_tools_and_benchmarks_import():
         f"benchmarks.{path.stem}" for path in ROOT.glob("benchmarks/*.py") if path.stem != "solvers"
     ]
     script = f"import sys; sys.path.append('tools'); import {', '.join(tools + benchmarks)}"
+    script += "; assert not {'torch', 'skfmm'} & set(sys.modules)"  # also where they happen to be installed
     subprocess.run([sys.executable, "-c", script], cwd=ROOT, check=True)

@@ -7,7 +7,6 @@ each spot of that body lies on the template. Reading the template needs the `tra
 import io
 
 import numpy as np
-import torch
 from scipy.interpolate import RBFInterpolator
 from scipy.spatial.transform import Rotation
 
@@ -29,9 +28,10 @@ def laid_on(points: Array, others: Array, by: Array) -> Array:
 
 def soma_head(assets: Assets) -> Array:
     """MakeHuman's vertices (V, 3) on the template, in the template's own place and units."""
-    template = torch.load(io.BytesIO(assets.read("soma/soma_rig.pt")), weights_only=True)[
-        "bind_shape"
-    ].numpy()
+    import torch  # here, so that the tools can be imported without the `train` extra
+
+    rig = torch.load(io.BytesIO(assets.read("soma/soma_rig.pt")), weights_only=True)
+    template = rig["bind_shape"].numpy()
     wrap, (body, faces) = assets.mesh("soma/SOMA_wrap.obj")[0], assets.mesh("soma/base_body.obj")
     high = wrap[:, 1] > ABOVE_SHOULDERS
     onto_template = RBFInterpolator(
@@ -39,6 +39,5 @@ def soma_head(assets: Assets) -> Array:
     )
     ours, theirs = same_vertices(assets.quads, np.array(faces[""]))
     skin = onto_template(body[theirs])
-    return RBFInterpolator(assets.base[ours], skin, kernel="linear", degree=1)(
-        assets.base
-    )  # eyes and teeth too
+    with_the_skin = RBFInterpolator(assets.base[ours], skin, kernel="linear", degree=1)
+    return with_the_skin(assets.base)  # eyes and teeth too

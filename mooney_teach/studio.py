@@ -122,7 +122,8 @@ class Crop:
 
 def colours_in(view: Alignment, pixels: Array, shape: tuple[int, int]) -> Array:
     """Part of a picture of bytes (H, W, 3), as colours (h, w, 3) from 0 to 1, and NaN beyond its edge."""
-    return np.dstack([view.pull(pixels[..., channel], shape) for channel in range(3)]) / 255
+    channels = [view.pull(pixels[..., channel], shape) for channel in range(3)]
+    return np.stack(channels, axis=-1, dtype=np.float32) / 255
 
 
 def _as_bytes(colours: Array) -> Array:

@@ -82,6 +82,9 @@ def test_the_jacobians_against_finite_differences():
     assert np.allclose(spots.motion() @ step, (ahead.places - behind.places) / 2, atol=2e-3)
     turned = (ahead.normals - behind.normals) / 2
     assert np.linalg.norm(spots.turning() @ step - turned) < 0.2 * np.linalg.norm(turned)  # it uses the cage
+    along = np.random.default_rng(1).normal(size=(len(cheeks), 1, 3))
+    assert np.allclose(spots.turning(along), along @ spots.turning(), atol=1e-5)
+    assert np.allclose(spots.motion(along[..., :2]), along[..., :2] @ spots.motion(), atol=1e-3)
 
 
 def test_the_paint_space_explains_people_that_it_was_not_made_from():

@@ -122,19 +122,23 @@ def light_angles(light: Array) -> tuple[float, float]:
 
 
 @cache
-def _sitters() -> list[Stimulus]:
-    lamps = np.random.default_rng(11).uniform((-75, -10), (75, 45), (12, 2))
-    return [Stimulus(seed, Pose(side / 4), side, up, size=128) for seed, (side, up) in enumerate(lamps)]
+def _sitters() -> list[tuple[Array, Array, Array]]:
+    """For each of twelve faces, its greys (M,), its normals (M, 3) and its light (3,)."""
+    sitters = []
+    for seed, (side, up) in enumerate(np.random.default_rng(11).uniform((-75, -10), (75, 45), (12, 2))):
+        sitter = Stimulus(seed, Pose(side / 4), side, up, size=128)
+        face = sitter.scene.face
+        sitters.append((sitter.grey()[face], sitter.scene.head_normals[face], light_from(side, up)))
+    return sitters
 
 
 @challenge("Your lamps are off by {:.1f} degrees on average", goal=6, lower_is_better=True)
 def score_lamps(attempt: Callable[[Array, Array], Array]) -> float:
     """`attempt` gets a face's greys (M,) and true normals (M, 3), and returns a vector toward the lamp."""
     errors = []
-    for sitter in _sitters():
-        face = sitter.scene.face
-        light = np.asarray(attempt(sitter.grey()[face], sitter.scene.head_normals[face]), float)
+    for greys, face_normals, true_light in _sitters():
+        light = np.asarray(attempt(greys.copy(), face_normals.copy()), float)
         if light.shape != (3,):
             raise ValueError(f"Return one vector of 3 numbers, not an array of shape {light.shape}.")
-        errors.append(angle_between(unit(light), light_from(sitter.side, sitter.up)))
+        errors.append(angle_between(unit(light), true_light))
     return float(np.mean(errors))

@@ -1,42 +1,22 @@
-"""Two real photographs in the public domain, which come with scikit-image and matplotlib."""
+"""Two real photographs in the public domain, cropped from scikit-image's and matplotlib's samples."""
 
 from dataclasses import dataclass
-from importlib.metadata import distribution
+from importlib.resources import files
+from io import BytesIO
 
 import numpy as np
-from PIL import Image
 from scipy import ndimage
 
 from ..pictures.cutting import cut
-from ..pictures.files import Source, load_image
+from ..pictures.files import load_image
 from ..support.arrays import Array, Mask
 from ..support.checks import as_choice, as_number
 from .frame import MASK, Alignment
 
-
-def _collins() -> Source:
-    from skimage.data import astronaut  # slow to import
-
-    return Image.fromarray(astronaut())
-
-
-def _hopper() -> Source:
-    # Found by its path, since importing Matplotlib is slow.
-    return str(distribution("matplotlib").locate_file("matplotlib/mpl-data/sample_data/grace_hopper.jpg"))
-
-
-# The photograph, its crop (left, top, width, height) and model-labelled landmarks on the whole photograph.
-_SOURCES = {
-    "collins": (
-        _collins,
-        (156, 40, 136, 170),
-        [(203.0, 100.4), (245.8, 103.0), (223.8, 124.5), (222.0, 145.5), (220.3, 177.0)],
-    ),
-    "hopper": (
-        _hopper,
-        (153, 85, 224, 280),
-        [(222.6, 189.0), (304.4, 186.8), (266.0, 237.0), (267.1, 279.7), (264.8, 331.8)],
-    ),
+# Model-labelled, in the pixels of each file
+_LANDMARKS = {
+    "collins": [(47.0, 60.4), (89.8, 63.0), (67.8, 84.5), (66.0, 105.5), (64.3, 137.0)],
+    "hopper": [(69.6, 104.0), (151.4, 101.8), (113.0, 152.0), (114.1, 194.7), (111.8, 246.8)],
 }
 PORTRAITS = {"Eileen Collins": "collins", "Grace Hopper": "hopper"}
 
@@ -68,15 +48,15 @@ def portrait(name: str = "collins") -> Portrait:
     >>> photo.image.shape, photo.landmarks.shape
     ((280, 224), (5, 2))
     """
-    return Portrait(*_cropped(name, colour=False))
+    return Portrait(_load(name, colour=False), np.array(_LANDMARKS[name]))
 
 
 def portrait_colours(name: str = "collins") -> Array:
     """The same view as `portrait` gives, in colour (H, W, 3)."""
-    return _cropped(name, colour=True)[0]
+    return _load(name, colour=True)
 
 
-def _cropped(name: str, colour: bool) -> tuple[Array, Array]:
-    source, (left, top, width, height), landmarks = _SOURCES[as_choice(name, "a portrait's name", _SOURCES)]
-    image = load_image(source(), colour=colour)
-    return image[top : top + height, left : left + width], np.array(landmarks) - (left, top)
+def _load(name: str, colour: bool) -> Array:
+    as_choice(name, "a portrait's name", _LANDMARKS)
+    file = files("mooney_teach") / f"faces/data/{name}.png"
+    return load_image(BytesIO(file.read_bytes()), colour=colour)

@@ -54,7 +54,8 @@ def normal_rows(head: Head, reading: Reading, trust: float = 1.0) -> Rows:
     coverage = head.seen_by(head.camera.moved(TO_MAPS)).coverage(reading.head.shape, coarse=True)
     spots, pixels = Spots.at(head, coverage, (reading.head > 0.8) & (reading.chart[..., 2] > -45))
     down, across = (slope[pixels] / 2 for slope in np.gradient(single(reading.normals), axis=(0, 1)))
-    jacobian = spots.turning() - np.stack([across, down], axis=-1) @ spots.motion()
+    jacobian = spots.turning()
+    jacobian -= spots.motion(np.stack([across, down], axis=-1))
     misses = reading.normals[pixels] - spots.normals
     weights = forgiving(misses, reading.normal_error[pixels]) * np.where(reading.face[pixels], 1, OFF_FACE)
     return weighted(jacobian, misses, trust * NORMAL_WEIGHT * weights)
@@ -86,6 +87,6 @@ def outline_rows(head: Head, reading: Reading) -> Rows:
     on_rim = (np.abs(head.normals[:, 2]) < 0.12) & (depth < 0.9) & (head_model().chart[:, 2] > -35)
     rim = np.flatnonzero(on_rim & (sharpness > 0.3))
     inward = np.column_stack([across, down])[rim] / (2 * sharpness[rim, None])
-    jacobian = single(inward)[:, None] @ Spots.on_vertices(head, rim).motion()
+    jacobian = Spots.on_vertices(head, rim).motion(inward[:, None])
     misses = -(level / sharpness.clip(1e-6))[rim, None]
     return weighted(jacobian, misses, OUTLINE_WEIGHT * forgiving(misses, 1.2 / sharpness[rim]))

@@ -14,6 +14,7 @@ from .pose import Camera, Pose
 
 CAMERA_UNKNOWNS = 6  # three small turns, the logarithm of the scale, and a shift in x and y
 ROWS_DOWN = single([1, -1])
+XY, XYZ = np.eye(2, dtype=np.float32), np.eye(3, dtype=np.float32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -145,22 +146,22 @@ class Spots:
         """Values (C, ...) at the corners of the coarse triangles, carried to the spots (M, ...)."""
         return _mixed(self.shares[:, : len(values)], values)
 
-    def motion(self) -> Array:
-        """The Jacobian (M, 2, D) of their places."""
+    def motion(self, along: Array = XY) -> Array:
+        """The Jacobian (M, C, D) of their places, measured `along` C directions (C, 2) or (M, C, 2)."""
         model, camera = head_model(), self.head.camera
         modes = _mixed(self.shares @ model.smoothing, model.modes)
         turned = self.shares @ self.head.vertices @ self.rotation.T
-        by_turn = np.cross(np.eye(3, dtype=np.float32), turned[:, None]).swapaxes(1, 2)
-        to_pixels = single(camera.scale * ROWS_DOWN[:, None])
-        by_shape, by_zoom = to_pixels * self.rotation[:2] @ modes, to_pixels * turned[:, :2, None]
-        by_shift = np.broadcast_to(np.eye(2, dtype=np.float32), (len(modes), 2, 2))
-        return np.dstack([by_shape, to_pixels * by_turn[:, :2], by_zoom, by_shift])
+        by_turn = np.cross(XYZ, turned[:, None]).swapaxes(1, 2)
+        to_pixels = single(along * camera.scale * ROWS_DOWN)
+        by_shape, by_zoom = to_pixels @ self.rotation[:2] @ modes, to_pixels @ turned[:, :2, None]
+        by_shift = np.broadcast_to(single(along), (*by_zoom.shape[:2], 2))
+        return np.dstack([by_shape, to_pixels @ by_turn[:, :2], by_zoom, by_shift])
 
-    def turning(self) -> Array:
-        """The Jacobian (M, 3, D) of their normals."""
-        modes = self.mixed(_normal_modes())
-        by_turn = np.cross(np.eye(3, dtype=np.float32), self.normals[:, None]).swapaxes(1, 2)
-        return np.dstack([self.rotation @ modes, by_turn, np.zeros_like(by_turn)])
+    def turning(self, along: Array = XYZ) -> Array:
+        """The Jacobian (M, C, D) of their normals, measured `along` C directions (C, 3) or (M, C, 3)."""
+        by_shape = single(along) @ self.rotation @ self.mixed(_normal_modes())
+        by_turn = single(along) @ np.cross(XYZ, self.normals[:, None]).swapaxes(1, 2)
+        return np.dstack([by_shape, by_turn, np.zeros_like(by_turn)])
 
 
 def _mixed(shares: sparse.csr_array, modes: Array) -> Array:

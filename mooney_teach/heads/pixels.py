@@ -48,7 +48,7 @@ class Rendering:
 def _by_sliding(picture: Array, spots: Spots, pixels: tuple[Array, ...]) -> Array:
     """How a picture painted on the head changes at its pixels (M, D), as other spots slide under them."""
     down, across = (slope[pixels] for slope in np.gradient(ndimage.gaussian_filter(picture, 0.5)))
-    return -(single([across, down]).T[:, None] @ spots.motion())[:, 0]
+    return -spots.motion(np.column_stack([across, down])[:, None])[:, 0]
 
 
 def bit_rows(guess: Guess, reading: Reading) -> Rows:
@@ -67,7 +67,7 @@ def bit_rows(guess: Guess, reading: Reading) -> Rows:
     share = by_shading / (by_shading + dark * (sign < 0) + 0.01)
     spots, pixels = Spots.at(guess.head, drawn.coverage, drawn.face & (share * stiffness > 0.02))
 
-    by_head = single(guess.light) @ spots.turning() + _by_sliding(margin, spots, pixels)
+    by_head = spots.turning(guess.light[None])[:, 0] + _by_sliding(margin, spots, pixels)
     by_angles, level = spots.normals @ light_turns(guess.angles), needed[pixels][:, None]
     by_threshold, by_paint = -level / guess.threshold, level * spots.mixed(drawn.paint_modes)
     jacobian = np.hstack([by_head, by_angles, by_threshold, by_paint], dtype=np.float32)
@@ -92,7 +92,7 @@ def grey_rows(guess: Guess, reading: Reading) -> Rows:
 
     by_light = (predicted / (gamma * (light + 0.02)))[pixels][:, None]
     toward = strengths[0] * reached[pixels][:, None] * guess.light + strengths[2:]
-    by_turning = (single(by_light * toward)[:, None] @ spots.turning())[:, 0]
+    by_turning = spots.turning((by_light * toward)[:, None])[:, 0]
     by_head = by_turning + _by_sliding(predicted, spots, pixels)
     by_angles = (
         by_light * strengths[0] * reached[pixels][:, None] * (spots.normals @ light_turns(guess.angles))

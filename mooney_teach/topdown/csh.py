@@ -15,7 +15,7 @@ from ..faces import MASK, Face, reference_face, training_faces
 from ..faces.frame import unmask
 from ..support.arrays import Array, single
 from ..support.checks import as_count, as_list, as_number
-from ..surfaces.shading import normals
+from ..surfaces.shading import gradient
 from . import kb
 from .observation import Observation, observe
 from .result import FrontalFace
@@ -87,16 +87,22 @@ def train(faces: Sequence[Face], light: Array, modes: int = MODES) -> CoupledMod
 
 def _images(faces: Sequence[Face], light: Array) -> Array:
     """Pictures (F, N) of the faces under one light, each exposed to a mean brightness of 1."""
-    images = np.maximum([_textured_normals(face) @ single(light) for face in faces], 0, dtype=float)
+    images = np.maximum([_image(face, light) for face in faces], 0, dtype=float)
     if not images.any(axis=1).all():
         raise ValueError("that light is behind the face, so there is nothing to train on")
     return images / images.mean(axis=1, keepdims=True)
 
 
+def _image(face: Face, light: Array) -> Array:
+    """Texture times n . l (N,)."""
+    (p, q), (x, y, z) = _slopes(face), single(light)
+    return face.texture[MASK] * (z - p * x - q * y) / np.sqrt(1 + p**2 + q**2)
+
+
 @lru_cache(maxsize=128)
-def _textured_normals(face: Face) -> Array:
-    """Normals times albedo (N, 3): all of a picture that does not depend on the light."""
-    return single(normals(face.depth)[MASK] * face.texture[MASK][:, None])
+def _slopes(face: Face) -> Array:
+    """A face's slopes (2, N), which take less memory than its normals."""
+    return single([slope[MASK] for slope in gradient(face.depth)])
 
 
 def fit(model: CoupledModel, observation: Observation) -> Array:

@@ -7,6 +7,7 @@ import pytest
 
 import mooney_teach as mt
 from mooney_teach.faces.tones import Tones
+from mooney_teach.heads import fit
 from mooney_teach.heads.frontal import second_opinions
 from mooney_teach.heads.layout import TO_MAPS
 from mooney_teach.heads.pose import Pose
@@ -14,9 +15,10 @@ from mooney_teach.heads.stimuli import Stimulus
 from mooney_teach.surfaces.shading import angle_between
 
 
-def opinions_on(picture):
+def opinions_on(picture, slip=0):
     result = mt.reconstruct(picture)
-    return result, second_opinions(result.path[-1].head, result.reading)
+    head = result.path[-1].head
+    return result, second_opinions(head, result.reading, head.landmarks + slip)
 
 
 @pytest.mark.parametrize("roll", [0, 20])
@@ -45,5 +47,20 @@ def test_it_says_nothing_about_a_face_of_one_tone():
     result, _ = opinions_on(Stimulus(3, Pose(), 40).white)
     one_side = np.where(result.reading.chart[..., 0] > 0, 1, np.nan).repeat(2, axis=0).repeat(2, axis=1)
     blank = replace(result.reading, tones=Tones(one_side, True))
-    [(opinion, _)] = second_opinions(result.path[-1].head, blank)
+    [(opinion, _)] = second_opinions(result.path[-1].head, blank, result.path[-1].head.landmarks)
     assert not opinion.head.any()
+
+
+def test_it_follows_the_given_landmarks_but_not_a_slip():
+    picture, nose = Stimulus(3, Pose(), 40).white, np.outer([0, 0, 1, 0, 0], [0, 1])
+    exact, nudged, slipped = (opinions_on(picture, by * nose)[1][0][0].normals for by in (0, 2, 12))
+    assert np.array_equal(slipped, exact) and not np.allclose(nudged, exact, atol=0.02)
+
+
+def test_it_is_asked_only_with_landmarks(monkeypatch):
+    stimulus, asked = Stimulus(3, Pose(), 40), []
+    monkeypatch.setattr(fit, "second_opinions", lambda *given: asked.append(given) or [])
+    mt.reconstruct(stimulus.white)
+    assert not asked
+    mt.reconstruct(stimulus.white, stimulus.scene.landmarks, "head")
+    assert len(asked) == 1

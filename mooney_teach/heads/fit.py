@@ -88,7 +88,8 @@ def fit(reading: Reading, landmarks: Array | None = None, light: Array | None = 
     for number in range(STEPS + PIXEL_STEPS):
         guess = path[-1]
         if number == STEPS:
-            guess, opinions = _with_threshold(guess, reading), second_opinions(guess.head, reading)
+            guess = _with_threshold(guess, reading)
+            opinions = [] if landmarks is None else second_opinions(guess.head, reading, landmarks)
         advised = (normal_rows(guess.head, *opinion) for opinion in opinions)
         marked = [] if landmarks is None else [landmark_rows(guess.head, landmarks)]
         evidence = chain(evidence_for(guess, reading, number), advised, marked)

@@ -6,13 +6,15 @@ import numpy as np
 
 from ..pictures.images import shrunk
 from ..support.arrays import Array, extend
-from .finder import Sighting
+from .finder import Sighting, sightings
 from .reader import SIZE, Reading, read
-from .search import CLEAR_ENOUGH, NoFace, best_reading, clearness, sighting_of
+from .search import CLEAR_ENOUGH, NoFace, clearness, first_impression, sighting_of
 
 MOST_YAW, MOST_PITCH = 22, 28  # degrees; beyond these, a frontal method flattens the nose into the cheek
 PLAIN = CLEAR_ENOUGH + 1.5  # a face this clear needs no second opinion
 BLANK = CLEAR_ENOUGH - 2.0  # and one this unclear is refused, whatever the cause
+MUCH_CLEARER = 1.0
+SUSPECTS = 4  # squares that are read, of all that the finder proposes in the turned and reversed pictures
 ADRIFT = 0.13  # of the span, or about 27 mm: the face that the reader sees is not the one marked
 
 
@@ -25,24 +27,35 @@ def require_positive(reading: Reading) -> None:
     square, middle = extend(reading.tones.values), (SIZE - 1) / 2
     whole = Sighting(middle, middle, SIZE, 0, reading.strength)
     swapped = read(_negative(square), whole, reading.face_in_square)
-    if clearness(swapped) > max(clearness(reading) + 0.4, PLAIN):
+    if clearness(swapped) > max(first_impression(reading) + 0.4, PLAIN):
         raise NoFace(
             "no face was found in the picture, which seems to be a negative. Invert it, and try again"
         )
 
 
+def _clearness_at(image: Array, sighting: Sighting) -> float:
+    """How clearly a careful second look finds a face there."""
+    try:
+        first = read(image, sighting)
+        return clearness(read(image, first.sighting, first.face_in_square, carefully=True))
+    except ValueError:
+        return -np.inf
+
+
 def require_upright(image: Array, clear: float) -> None:
     """Refuse a picture whose face is only this `clear`, if it is much clearer when turned or reversed."""
-    if clear > PLAIN:
+    if clear > PLAIN + 0.5:
         return
     small = shrunk(image, 660)
     slips = {"a negative. Invert it": _negative(small), "upside down. Turn it": np.rot90(small, 2)}
-    if clear < CLEAR_ENOUGH + 0.5:
+    if clear < CLEAR_ENOUGH:  # a face on its side is seldom taken for an upright one
         slips["on its side. Turn it anticlockwise"] = np.rot90(small)
         slips["on its side. Turn it clockwise"] = np.rot90(small, -1)
-    looks = {cause: best_reading(picture) for cause, picture in slips.items()}
-    best, cause = max((clearness(look) if look else -np.inf, cause) for cause, look in looks.items())
-    if best > max(clear, CLEAR_ENOUGH) + 0.8:
+    proposed = [(sighting, cause) for cause in slips for sighting in sightings(slips[cause], SUSPECTS)]
+    suspects = sorted(proposed, key=lambda pair: -pair[0].strength)[:SUSPECTS]
+    verdicts = [(_clearness_at(slips[cause], sighting), cause) for sighting, cause in suspects]
+    best, cause = max(verdicts, default=(-np.inf, ""))
+    if best > max(clear, CLEAR_ENOUGH) + MUCH_CLEARER:
         raise NoFace(f"no face was found in the picture, which seems to be {cause}, and try again")
 
 

@@ -1,6 +1,6 @@
 """What is in this square? The reader says whether it holds a face and, for each pixel, which spot of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import Any
 
@@ -11,7 +11,7 @@ from ..faces.frame import Alignment
 from ..faces.tones import Tones
 from ..pictures.cutting import threshold_for
 from ..support.arrays import Array, Mask, extend, single
-from ..surfaces.shading import unit
+from ..surfaces.shading import angle_between, unit
 from . import layout
 from .finder import Sighting
 from .model import EXPRESSIONS, EYEBALL, OPENINGS, head_model, on_face
@@ -48,6 +48,8 @@ class Reading:
         In the square's own axes.
     clay : float
         The chance that the head has one colour, and casts no shadows.
+    discord : float or None
+        For a careful reading, the median degrees between its normals and those of the square's mirror image.
     """
 
     alignment: Alignment
@@ -65,6 +67,7 @@ class Reading:
     light: Array
     expression: Array
     clay: float
+    discord: float | None = None
 
     @cached_property
     def face(self) -> Mask:
@@ -164,7 +167,7 @@ def read(image: Array, sighting: Sighting, face: Mask = MIDDLE, carefully: bool 
     view = _view(tones, face)
     answers = [_ask(view, mirrored) for mirrored in ((False, True) if carefully else (False,))]
     said = {name: np.mean([answer[name] for answer in answers], axis=0) for name in answers[0]}
-    return Reading(
+    reading = Reading(
         sighting.alignment,
         tones,
         strength=sighting.strength,
@@ -181,3 +184,7 @@ def read(image: Array, sighting: Sighting, face: Mask = MIDDLE, carefully: bool 
         expression=said["expression"],
         clay=float(expit(said["clay"])),
     )
+    if not (carefully and reading.face.any()):
+        return reading
+    apart = angle_between(*(unit(answer["normals"][reading.face]) for answer in answers))
+    return replace(reading, discord=float(np.median(apart)))

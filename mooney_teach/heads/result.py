@@ -23,7 +23,7 @@ from .model import EXPRESSIONS, head_model
 from .paint import clay_colours
 from .pose import Camera, Pose
 from .reader import Reading
-from .search import clearness, confidence_from
+from .search import confidence_from, first_impression
 from .texture import vertex_colours
 
 UNSURE = 1.4  # millimetres: about how far a crease may lie from where the fit has put it
@@ -101,7 +101,7 @@ class WholeHead(Reconstruction):
 
     @property
     def confidence(self) -> float:  # type: ignore[override]
-        return confidence_from(clearness(self.reading))
+        return confidence_from(first_impression(self.reading))
 
     def normals_in_image(self) -> Array:
         """Unit normals (H, W, 3) in the picture, NaN off the head.

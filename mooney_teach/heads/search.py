@@ -1,6 +1,7 @@
 """From a picture to the reader's best proposal: look everywhere, then look closely, then look again."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 from scipy.special import expit
@@ -15,11 +16,13 @@ from .reader import SIZE, Reading, read
 
 CLEAR_ENOUGH = 0.0
 BORDERLINE = 1.85  # taken from every clearness, so that 0 lies between scrambled blobs and real faces
+BORDERLINE_DISCORD = 5.3  # degrees; simulated faces have about 3, and scrambled ones 5 to 7
+DOUBTFUL = (-1.5, 0.5)  # clearnesses at which a better aim could change the verdict
 OUTSHONE = 0.35  # a square this much weaker than the finder's best could not make up the difference
 SECOND_LOOKS = 3  # at each face
 MOST_SIGHTINGS = 40
 NEARLY = 0.7  # a different reading that is only this much less clear is fitted too
-CONFIDENCE = (-1.9, 2.6)  # a logistic curve, fitted to trials 1000 to 1239 of benchmarks/confidence.py
+CONFIDENCE = (-2.1, 2.7)  # a logistic curve, fitted to trials 1000 to 1239 of benchmarks/confidence.py
 MAX_MISFIT = 22  # millimetres by which a landmark may miss the mean head's; a nod with an open jaw takes 20
 DISC = np.hypot(*(np.indices((SIZE, SIZE)) - (SIZE - 1) / 2)) < SIZE / 2  # the square less its corners
 SMALLEST = 0.06  # pixels a millimetre: the eyes are then 4 pixels apart
@@ -29,7 +32,7 @@ class NoFace(ValueError):
     """The picture shows no face that the networks can find."""
 
 
-def clearness(reading: Reading) -> float:
+def first_impression(reading: Reading) -> float:
     """How plainly a square holds a face: by the finder, the reader and its doubt, and how much is in view."""
     by_finder = 4 * (reading.strength - 0.75)
     by_reader = min(reading.log_odds, 8) / 4  # it is surer than it should be, so its odds are capped
@@ -39,8 +42,17 @@ def clearness(reading: Reading) -> float:
     return float(by_finder + by_reader + by_doubt + by_cropping - BORDERLINE)
 
 
+def clearness(reading: Reading) -> float:
+    """The first impression and, for a careful reading, whether the square's mirror image shows that face too.
+
+    A face that is really there is read alike both ways round. One that is imagined in blobs often is not.
+    """
+    by_mirror = 0 if reading.discord is None else -2 * np.log(max(reading.discord, 2) / BORDERLINE_DISCORD)
+    return first_impression(reading) + float(by_mirror)
+
+
 def confidence_from(clear: float) -> float:
-    """The chance, from 0 to 1, that a reading this `clear` is of a face in about that place and pose."""
+    """The chance, from 0 to 1, of a face in about that place and pose, if it is this `clear` at first."""
     return float(expit(CONFIDENCE[0] + CONFIDENCE[1] * clear))
 
 
@@ -64,10 +76,26 @@ def _looks(image: Array, proposed: list[Sighting]) -> list[Reading]:
     return sorted(looks, key=clearness, reverse=True)
 
 
-def readings(image: Array) -> list[Reading]:
-    """The face-like squares of an (H, W) image, clearest first, however poor."""
+def _looks_beside(image: Array, sighting: Sighting) -> list[Reading]:
+    """Readings that start a little to each side of a sighting, in case the finder's aim was off."""
+    looks, step = [], 0.1 * sighting.span
+    for right, down in (step, 0), (-step, 0), (0, step), (0, -step):
+        with suppress(ValueError):
+            glance = read(image, replace(sighting, x=sighting.x + right, y=sighting.y + down))
+            looks.append(read(image, glance.sighting, glance.face_in_square))
+    return looks
+
+
+def readings(image: Array, persist: bool = False) -> list[Reading]:
+    """The face-like squares of an (H, W) image, clearest first, however poor.
+
+    With `persist`, a doubtful picture gets more looks round the finder's best square.
+    """
     proposed = sightings(image, MOST_SIGHTINGS)
-    return _looks(image, [one for one in proposed if one.strength > proposed[0].strength - OUTSHONE])
+    looks = _looks(image, [one for one in proposed if one.strength > proposed[0].strength - OUTSHONE])
+    if persist and looks and DOUBTFUL[0] < clearness(looks[0]) < DOUBTFUL[1]:
+        looks = sorted(looks + _looks_beside(image, proposed[0]), key=clearness, reverse=True)
+    return looks
 
 
 def best_reading(image: Array) -> Reading | None:
@@ -92,15 +120,22 @@ def _main_subject_first(faces: list[list[Reading]], shape: tuple[int, ...]) -> l
     return sorted(faces, key=rank)
 
 
+def _is_rival(look: Reading, earlier: list[Reading]) -> bool:
+    """Whether a look is nearly as clear as the first of some `earlier` ones, and unlike them all."""
+    return clearness(look) > clearness(earlier[0]) - NEARLY and all(
+        not look.sighting.overlaps(one.sighting) or abs(look.pose.yaw - one.pose.yaw) > 20 for one in earlier
+    )
+
+
 def find_faces(image: Array) -> list[list[Reading]]:
     """For each face in an (H, W) image, its readings, clearest first.
 
     The main subject comes first. Only it is read carefully, and in several ways if the blobs allow.
     """
     faces: list[list[Reading]] = []
-    for look in readings(image):
+    for look in readings(image, persist=True):
         same = [face for face in faces if _one_face(face[0].sighting, look.sighting)]
-        if same and clearness(look) > clearness(same[0][0]) - NEARLY and _differ(look, same[0][0]):
+        if same and _is_rival(look, same[0]):
             same[0].append(look)
         elif not same and (not faces or clearness(look) > CLEAR_ENOUGH + 0.5):
             faces.append([look])
@@ -114,10 +149,6 @@ def find_faces(image: Array) -> list[list[Reading]]:
     if not careful:
         raise NoFace("no face was found in the picture. If there is one, crop the picture nearer to it")
     return [careful, *faces[1:]]
-
-
-def _differ(first: Reading, second: Reading) -> bool:
-    return not first.sighting.overlaps(second.sighting) or abs(first.pose.yaw - second.pose.yaw) > 20
 
 
 def find_face(image: Array) -> Reading:

@@ -167,6 +167,21 @@ def test_a_page_holds_more_scenes_than_webgl_has_contexts(browser, server):
     assert notebook.page.locator(".mt-plot canvas").count() < 16 and not notebook.our_errors
 
 
+def test_paint_is_true_after_clay_and_when_it_is_nearly_black(browser, server):
+    source = """from mooney_teach.faces import reference_face
+PAINTS = [None, np.full((160, 128, 3), (0.8, 0.6, 0.4)), np.full((160, 128, 3), (0.005, 0, 0.005))]
+Demo(lambda n: Relief("Face", reference_face().depth, PAINTS[n]), n=IntSlider(0, 0, 2))"""
+    notebook = run(browser, server, source)
+    demo = settle(notebook.reveal(notebook.demos.first))
+    eventually(demo.page, lambda: has_surface(demo.locator(".mt-frame")), "the clay")
+    for wanted in (204, 153, 102), (1, 0, 1):
+        before = showing(demo)
+        demo.get_by_role("slider").press("ArrowRight")
+        eventually(demo.page, lambda before=before: showing(demo) != before, "new paint")
+        picture = Image.open(io.BytesIO(settle(demo).locator(".mt-frame").screenshot())).convert("RGB")
+        assert picture.getpixel((picture.width // 2, picture.height // 2)) == pytest.approx(wanted, abs=6)
+
+
 def test_without_webgl_a_scene_is_a_still_that_follows_the_slider(browser, server):
     notebook = run(browser, server, SOLID, script=NO_WEBGL)
     demo = notebook.reveal(notebook.demos.first)

@@ -41,7 +41,8 @@ def _trace(points: Array, triangles: Array, colour: Array, cmap: str | None, lim
     """The light is in the colours already, so it stays on the surface as it turns, as a real lamp's would."""
     colour = single(np.nan_to_num(colour))
     if colour.ndim == 2:
-        paint: dict[str, Any] = {"vertexcolor": (255 * colour.clip(0, 1)).astype(np.uint8)}
+        # Plotly reads a colour with nothing over 1 as fractions, so (1, 0, 1) would be magenta and not black.
+        paint: dict[str, Any] = {"vertexcolor": (255 * colour).clip(2, 255).astype(np.uint8)}
     else:
         low, high = limits or ((colour.min(), colour.max()) if cmap else (0, 1))
         scale = cmap or [[0, "rgb(0,0,0)"], [1, "rgb(255,255,255)"]]

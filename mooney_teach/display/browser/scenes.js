@@ -124,6 +124,8 @@ function makeScene(frame, link, table) {
     shared.scenes.add(scene);
     for (const other of shared.scenes) if (shared.scenes.size > MOST_SCENES && !other.isNear) other.release();
     const figure = unpacked(panel.figure, blobs), edge = names.size ? 0 : 45;
+    // A mesh that plotly reuses would keep its colour scale, and darken the paint that replaces it.
+    figure.data.forEach((trace, at) => (trace.uid = `${trace.intensity ? "scaled" : "plain"}${at}`));
     for (const [name, aim] of aims) figure.layout[name] = { ...figure.layout[name], ...aim, dragmode: false };
     const margin = { l: edge, r: edge, t: edge, b: edge, ...layout.margin };
     await Plotly.react(plot, figure.data, { ...figure.layout, title: { text: "" }, margin, width, height }, CONFIG);

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from PIL import Image
 from scipy import ndimage
 
-from .faces import Alignment, Portrait, portrait
+from .faces import Alignment, portrait
 from .faces.frame import as_points
 from .faces.portraits import portrait_colours
 from .heads.reader import Reading
@@ -264,10 +264,6 @@ class Studio:
         if self._crop is None or self._crop.sitting is not self.sitting:
             self._crop = Crop(self.sitting)
         return self._crop
-
-    def close_up(self) -> tuple[Portrait, Alignment]:
-        """The face cut out of the image, and the map from its pixels to the image's."""
-        return Portrait(self.crop.grey, self.crop.landmarks), self.crop.placing
 
     def mooney(self) -> Mask:
         """The close-up in two tones. A ready-made Mooney image keeps its own threshold."""

@@ -13,7 +13,8 @@ from .search import CLEAR_ENOUGH, NoFace, clearness, first_impression, sighting_
 MOST_YAW, MOST_PITCH = 22, 28  # degrees; beyond these, a frontal method flattens the nose into the cheek
 PLAIN = CLEAR_ENOUGH + 1.5  # a face this clear needs no second opinion
 BLANK = CLEAR_ENOUGH - 2.0  # and one this unclear is refused, whatever the cause
-MUCH_CLEARER = 1.0
+PLAIN_IN_MIRROR = PLAIN + 0.5  # the same for a careful reading, which a true face's mirror image raises
+MUCH_CLEARER = 1.0  # by which a turned or reversed picture must win, to be named as the cause
 SUSPECTS = 4  # squares that are read, of all that the finder proposes in the turned and reversed pictures
 ADRIFT = 0.13  # of the span, or about 27 mm: the face that the reader sees is not the one marked
 
@@ -44,7 +45,7 @@ def _clearness_at(image: Array, sighting: Sighting) -> float:
 
 def require_upright(image: Array, clear: float) -> None:
     """Refuse a picture whose face is only this `clear`, if it is much clearer when turned or reversed."""
-    if clear > PLAIN + 0.5:
+    if clear > PLAIN_IN_MIRROR:
         return
     small = shrunk(image, 660)
     slips = {"a negative. Invert it": _negative(small), "upside down. Turn it": np.rot90(small, 2)}

@@ -241,7 +241,7 @@ def stage(
     if painted:
         noise = np.array([smooth_noise(rng, size, blobs)[bare] for blobs in (9, 30, 90)])
         spots, shading = chart[bare], np.ones(1)
-        if disguise:
+        if disguise:  # the brows are painted a little higher or lower, and unevenly
             spots[:, 1] -= disguise * (rng.normal(3, 3) + 2 * noise[0]) * expit((spots[:, 1] - 42) / 3)
             shading = coverage.picture(strangers_shading(rng))[bare] ** disguise
         albedo[bare] = shading * paint(spots, head[bare, 7:], noise, sitter.complexion, rng)

@@ -99,7 +99,7 @@ def readings(image: Array, persist: bool = False) -> list[Reading]:
 
 
 def best_reading(image: Array) -> Reading | None:
-    """The most face-like square of an (H, W) image, however poor."""
+    """The most face-like square of an (H, W) image at first impression, however poor."""
     return next(iter(readings(image)), None)
 
 

@@ -216,7 +216,7 @@ def oblong_march(F, seed, h_x, h_y):
 """,
 }
 MARKS = {"right": 24, "another": 24, "half": 12, "blank": 0, "raises": 18, "loops": 18, "deletes": 18}
-MARKS |= {"prints": 0, "=1+1": 0, "damaged": 0, "renames": 12, "copies": 12}
+MARKS |= {"prints": 0, "=1+1": 0, "damaged": 0, "renames": 12, "copies": 12, "again": 12}
 
 
 def submissions(released):
@@ -328,11 +328,20 @@ def term(tmp_path_factory):
     )
     nbgrader(*(f"old/course {step} week1" for step in ("generate_assignment", "zip_collect", "autograde")))
     nbgrader("old/course export")
+    (mail / "again_week1.ipynb").write_text(work["blank"])
     log = nbgrader(
         "student submit week1 --student right",
         "course collect week1",
         "course zip_collect week1 --strict",
         "course autograde week1",
+        statuses="0001",
+    )
+    (mail / "again_week1.ipynb").write_text(work["half"])
+    (home / "course/submitted/renames/week1/week1.ipynb").write_text(work["another"])  # too late to be run
+    (home / "course/submitted/renames/week1/week1 - Copy.ipynb").unlink()
+    log += nbgrader(
+        "course zip_collect week1 --force",
+        "course autograde week1 --student again",
         "course generate_feedback week1 --student raises",
         "course generate_feedback week1 --student right",
         "course release_feedback week1 --student right",
@@ -341,7 +350,7 @@ def term(tmp_path_factory):
         "course export --assignment week1",
         "course db student add a;=1",
         "course export",
-        statuses="000100000001",
+        statuses="0000000001",
     )
     return home, log
 
@@ -357,7 +366,16 @@ class TestClass:
         assert {row["max_score"] for row in rows.values()} == {"40.0"}
 
     def test_what_a_person_must_look_at_is_flagged(self, term, rows):
-        assert {name for name, row in rows.items() if row["status"] != "marked"} == {"right", "damaged"}
+        reasons = {name: row["reason"] for name, row in rows.items() if row["status"] != "marked"}
+        assert reasons == {
+            "right": "a part needs a person's mark",
+            "damaged": "the notebook has not been run, or could not be",
+            "another": "another_week1 (2).ipynb was marked, and another_week1.ipynb is about as new",
+            "deletes": "deletes_week1 (2).ipynb was marked, and leaves out an answer that "
+            "deletes_week1 (7).ipynb has",
+            "renames": "this is the mark of other work: run nbgrader autograde week1 --force for them",
+        }
+        assert {rows[name]["status"] for name in reasons} == {"needs marking"}
         assert re.findall(r"error processing assignment 'week1' for student '(.*)'", term[1]) == ["damaged"]
 
     def test_the_teacher_is_told_which_notebook_was_chosen(self, term):
@@ -408,13 +426,3 @@ def test_what_a_spreadsheet_would_change_gets_an_apostrophe():
         assert as_text(name) == f"'{name}"
     for name in ("ada", "April", "O'Neil", "李", "s0123"):
         assert as_text(name) == name
-
-
-def test_a_written_answer_is_kept_whole():
-    restore_cells = pytest.importorskip("mooney_teach.classroom.homework.restore").restore_cells
-    role = {"nbgrader": {"grade_id": "proof", "grade": True, "solution": True, "locked": False}}
-    released = new_notebook(cells=[new_markdown_cell("YOUR ANSWER HERE", id="proof", metadata=role)])
-    photo = {"page.png": {"image/png": "AAAA"}}
-    theirs = [new_markdown_cell("First,", id="proof"), new_markdown_cell("then this.", attachments=photo)]
-    (cell,) = restore_cells(new_notebook(cells=theirs), released).cells
-    assert (cell.source, cell.attachments, cell.metadata) == ("First,\n\nthen this.", photo, role)

@@ -8,9 +8,9 @@ dependencies:
   - hatchling
   - editables
   - anywidget>=0.9
-  - ipywidgets>=8.1
-  - jupyterlab>=4.4
-  - matplotlib-base>=3.9
+  - ipywidgets>=8.1,<9
+  - jupyterlab>=4.4,<5
+  - matplotlib-base>=3.10
   - numpy>=2.0
   - pandas>=2.2.2
   - pillow>=11.3

@@ -51,7 +51,7 @@ def find_controls(demo, folder):
 
 def shown(demo):
     """All that the learner sees, as one comparable value."""
-    return demo.view.text, demo.packed()[0]["rows"]
+    return demo.view.text, demo.board.packed()[0]["rows"]
 
 
 def check_healthy(demo, after):

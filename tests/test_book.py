@@ -1,5 +1,6 @@
 """The book, built afresh with few views of each demo, and read in Chromium with the network off."""
 
+import itertools
 import json
 import re
 import subprocess
@@ -9,7 +10,7 @@ import nbformat
 import numpy as np
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from book.recording import plan
+from book.recording import first_choices, next_choice
 from ipywidgets import Dropdown, IntSlider, Play
 from playwright.sync_api import expect
 
@@ -82,17 +83,24 @@ def test_every_setting_that_the_text_names_is_recorded(notebook, book):
             )
 
 
-def test_a_recording_keeps_every_entry_of_a_menu_and_enough_frames_to_play():
-    controls = {
-        "name": Dropdown(options="abcdefgh"),
-        "frame": Play(0, 0, 100),
-        "side": IntSlider(35, -70, 70, 5),
-    }
-    needed, _ = plan(controls, [{"side": 0, "name": "c"}], is_quick=False)
-    names, frames, _ = map(set, zip(*needed))
-    assert needed[:2] == [(0, 0, 21), (2, 0, 14)] and len(names) == 8 and len(frames) >= 16
+def test_a_recording_keeps_the_named_settings_and_then_fills_the_widest_gaps():
+    controls = {"name": Dropdown(options="abc"), "frame": Play(0, 0, 100), "side": IntSlider(35, -70, 70, 5)}
+    assert first_choices(controls, [{"side": 0, "name": "c"}]) == [[0, 2], [0, 100], [21, 14]]
+    assert next_choice(controls["frame"], [0, 100]) == [50] and not next_choice(controls["name"], [0, 1, 2])
     with pytest.raises(ValueError, match="cannot be set"):
-        plan(controls, [{"side": 2}], is_quick=False)
+        first_choices(controls, [{"side": 2}])
+
+
+@pytest.mark.parametrize("notebook", LESSONS + PRIMERS, ids=lambda path: path.stem)
+def test_no_control_can_move_another_and_every_solve_has_its_button(notebook, book):
+    for name in set(re.findall(r"mt-still-\w+", page_of(notebook, book).read_text("utf-8"))):
+        found = recording(book, name)
+        grid = itertools.product(*(range(len(control["labels"])) for control in found["controls"]))
+        assert sorted(view["positions"] for view in found["views"]) == [*map(list, grid)]
+        buttons = [control["description"] for control in found["controls"] if control["kind"] == "button"]
+        for view in found["views"]:
+            asked = re.findall(r"[Pp]ress ([A-Z]\w+)", recording(book, view["key"])["view"]["text"])
+            assert all(any(button.startswith(word) for button in buttons) for word in asked), asked
 
 
 @pytest.mark.parametrize("notebook", LESSONS + PRIMERS, ids=lambda path: path.stem)

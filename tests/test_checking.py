@@ -3,12 +3,14 @@
 import re
 import threading
 from importlib import import_module
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
 
+from mooney_teach.display import Demo, View
 from mooney_teach.exercises import challenge, check, exercise, find, hint, solution, yours
 from mooney_teach.exercises.exercise import REGISTERED
 
@@ -33,11 +35,13 @@ def small_lesson(monkeypatch):
 
 
 @pytest.fixture
-def run():
+def run(monkeypatch):
     """Runs a cell of a notebook that has both stubs, and gives its names."""
-    names = {"np": np, "__name__": "__main__"}
+    names, shell = {"np": np, "__name__": "__main__"}, SimpleNamespace(execution_count=0)
+    monkeypatch.setattr("mooney_teach.exercises.running.get_ipython", lambda: shell)
 
     def run(source):
+        shell.execution_count += 1
         exec(source, names)
         return names
 
@@ -145,13 +149,14 @@ def test_a_step_is_checked_alone_even_through_a_helper(run):
     assert yours(names["ends"])(np.array([2, 3])) == (4, 9)
 
 
-def test_our_step_calls_the_learners_once_it_passes(run):
+def test_a_step_calls_ours_until_the_learners_passes(run):
     mine = yours(run("")["ends"])
     assert mine.credit == "This runs our code, until yours passes its check."
+    run("def ends(x): return squared(x).min(), squared(x).max()")
     run("def squared(x): return x")
     assert mine(np.array([2, 30])) == (4, 900) and mine.credit.endswith("Not passing yet: squared.")
     run("def squared(x): return (x * x).clip(0, 99)")  # right on the cases, and known by its 99
-    assert mine.ends(np.array([2, 30])) == (4, 99) and mine.credit == "This runs your code, with our ends."
+    assert mine.ends(np.array([2, 30])) == (4, 99) and mine.credit == "This runs your code."
     assert yours("ends")(np.array([2, 30])) == (4, 900)
 
 
@@ -172,6 +177,17 @@ def test_a_mended_helper_runs_at_once(run, first, mended):
     assert held(np.array([30])) != 99
     run(mended)
     assert held(np.array([30])) == yours(names["squared"])(np.array([30])) == 99
+
+
+def test_a_check_redraws_the_demos_whose_verdict_it_changes(run):
+    names, drawn = run(""), []
+    demo = Demo(lambda: drawn.append(1) or View([], yours(names["squared"]).credit))
+    check(run("def squared(x): return x")["squared"])
+    assert demo.view.text.endswith("Not passing yet: squared.")
+    for _ in range(2):
+        check(run("def squared(x): return x * x")["squared"])
+    assert demo.view.text == "This runs your code." and len(drawn) == 3
+    demo.close()
 
 
 @pytest.mark.parametrize("form", ["(x * x).tolist()", "sparse.csr_array(x * x)"])
@@ -197,3 +213,13 @@ def test_a_challenge_is_scored(capsys):
         "No score: your attempt leads to NaN or infinity.",
     ]
     assert "A root must be positive." in score_root(lambda x: -1).message
+    assert score_root(lambda x: 2.54**0.5) and not score_root(lambda x: 2.56**0.5)  # shown as 0.5 and 0.6
+
+
+def test_an_attempt_cannot_change_what_it_is_scored_on():
+    @challenge("You miss by {:.1f}", goal=0.5, lower_is_better=True)
+    def score_copy(attempt):
+        truth = np.ones(3)
+        return np.abs(attempt(truth) - truth).max()
+
+    assert score_copy(lambda x: np.multiply(x, 9, out=x)).result == 8

@@ -5,17 +5,30 @@ import warnings
 
 import nbformat
 import numpy as np
+import plotly.graph_objects as go
 import pytest
 from book.settings import current_settings, position_of
 from ipywidgets import Button, IntSlider
 
 from mooney_teach.display import Demo, Picture, View
-from mooney_teach.display.board import Entry
+from mooney_teach.display.entries import Entry
 from mooney_teach.exercises import find
 from tests.course import LESSONS, PRIMERS, about, cells, closing_new_demos, each, run_cell
 from tests.driver import drive
+from tests.lab import chromium, find_browser
+from tests.scenes import ALIKE, live_and_still, mismatch, scene_page, scene_slots
 
 RAMP = np.linspace(0, 1, 100).reshape(10, 10)
+
+
+@pytest.fixture
+def page():
+    """A page on which to compare each scene with its still, if there is a browser."""
+    if not find_browser():
+        yield None
+        return
+    with chromium() as browser:
+        yield scene_page(browser)
 
 
 def worked_answer(lesson):
@@ -27,7 +40,7 @@ def worked_answer(lesson):
 
 
 @pytest.mark.parametrize("lesson", each(LESSONS + PRIMERS, "controls"))
-def test_the_solutions_pass_and_every_control_runs_on_them(lesson, tmp_path, monkeypatch):
+def test_the_solutions_pass_and_every_control_runs_on_them(lesson, tmp_path, monkeypatch, page):
     monkeypatch.chdir(tmp_path)
     names, named = {"__name__": "__main__"}, {}
     with closing_new_demos() as made:
@@ -50,6 +63,8 @@ def test_the_solutions_pass_and_every_control_runs_on_them(lesson, tmp_path, mon
                 assert "demo" in tags, cell.source
                 named[demo] = about(cell).get("settings", [])
 
+        for slot in (slot for demo in made() for slot in scene_slots(demo.view)):
+            assert not page or mismatch(*live_and_still(page, slot)) < ALIKE, slot.title
         assert lesson in PRIMERS or 3 <= len(named) <= 6
         credits = [demo.view.text for demo in made() if "This runs" in demo.view.text]
         assert all("This runs your code." in text for text in credits), credits
@@ -91,3 +106,12 @@ def test_a_callback_that_breaks_at_one_end_is_caught(at_the_end, complaint, tmp_
 def test_a_control_that_does_nothing_is_caught(tmp_path):
     with pytest.raises(AssertionError, match="changed nothing"):
         drive(Demo(lambda amount: View(RAMP, "Still"), "A ramp", amount=(0, 8)), tmp_path)
+
+
+def test_a_scene_that_is_unlit_when_live_is_caught():
+    figure = go.Figure(go.Surface(z=RAMP), {"scene_camera_projection_type": "orthographic"})
+    with chromium() as browser:
+        page = scene_page(browser)
+        assert mismatch(*live_and_still(page, *scene_slots(View(figure)))) < ALIKE
+        figure.update_traces(lightposition={"x": -90, "y": 180, "z": 0})
+        assert mismatch(*live_and_still(page, *scene_slots(View(figure)))) > ALIKE

@@ -81,6 +81,13 @@ def test_the_examples_in_the_docs_run(page, published):
         graph,
         lambda: plt.plot([0, 1]) and None,
         lambda: graph().axes[0],
+        lambda: plt.plot([0, 1]),
+        lambda: plt.imshow(HILL),
+        lambda: plt.subplots(2, 2)[1],
+        lambda: plt.subplots(1, 2),
+        lambda: go.FigureWidget(go.Surface(z=HILL)),
+        lambda: go.Surface(z=HILL * np.nan),
+        lambda: go.Mesh3d(x=[0, 1, 0], y=[0, 0, 1], z=[0, 0, 1]),
         lambda: go.Surface(z=HILL),
         lambda: go.Figure(go.Scatter(y=[1, np.nan, 2])),
         lambda: go.Figure(
@@ -94,7 +101,68 @@ def test_whatever_a_person_would_return_is_shown(drawn):
     demo = Demo(drawn)
     assert demo.error is None and not plt.get_fignums()
     assert np.ptp(np.asarray(still(demo.view))) > 100
-    json.dumps(demo.packed()[0], allow_nan=False)
+    json.dumps(demo.board.packed()[0], allow_nan=False)
+
+
+@pytest.mark.parametrize(
+    ("body", "heights"),
+    [
+        ("plt.plot([1]); plt.show()", [1]),
+        ("plt.plot([1]); plt.show(); return plt.gcf()", [1]),
+        ("plt.plot([1]); plt.show(); plt.plot([2]); plt.show()", [1, 2]),
+        ("plt.plot([1]); plt.figure(); plt.plot([2])", [1, 2]),
+        ("plt.plot([1]); plt.figure(); return plt.plot([2])", [1, 2]),
+        ("figure, axes = plt.subplots(); axes.plot([1]); figure.show(); return figure", [1]),
+        ("plt.plot([1]); plt.close(); return plt.plot([2])", [2]),
+    ],
+)
+def test_every_figure_that_pyplot_would_show_is_shown_once(body, heights):
+    cells_own, backend = plt.figure(), plt.get_backend()
+    demo = Demo(run_cell(f"def draw(): {body}", names := {"plt": plt}) or names["draw"])
+    assert [line.get_ydata()[0] for panel in demo.view.panels for line in panel.axes[0].lines] == heights
+    assert plt.get_fignums() == [cells_own.number] and not cells_own.axes and plt.get_backend() == backend
+    plt.close(cells_own)
+
+
+def test_what_is_printed_is_shown_even_before_an_error(capsys):
+    demo = Demo(lambda n: print("n is", n) or View([], f"{1 / n}"), n=ipywidgets.IntSlider(2))
+    assert demo.view.text == "n is 2\n0.5"
+    demo.set(n=0)
+    assert demo.board.problem.startswith("n is 0\nThat did not work") and not capsys.readouterr().out
+
+
+def test_in_a_kernel_nothing_private_is_saved_and_a_bare_picture_shows_itself(tmp_path):
+    leaky = """
+import matplotlib.pyplot as plt, numpy as np, plotly.graph_objects as go, sys
+from PIL import Image
+from mooney_teach.display import *
+
+def draw(n):
+    print("me.jpg"), print("me.jpg", file=sys.stderr), display("me.jpg")
+    plt.imshow(np.eye(n)), plt.show()
+    display(Image.new("L", (9, 9)))
+    go.Figure(go.Surface(z=np.eye(n))).show()
+    show(np.eye(n))
+
+(demo := Demo(draw, private=True, n=(2, 9)))"""
+    sources = leaky, "demo.set(n=3)", "print(len(demo.view.panels), demo.error)", "Picture('Eye', np.eye(3))"
+    sources += "View(np.eye(3), 'Three dots')", "plt.plot([0, 1]);"
+    notebook = nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, sources)])
+    execute(notebook, tmp_path)
+    saved = [str(cell.outputs) for cell in notebook.cells]
+    assert not re.search("me.jpg|image/png|plotly", saved[0] + saved[1]) and "4 None" in saved[2]
+    assert all("image/png" in outputs for outputs in saved[3:])
+    assert notebook.cells[4].outputs[-1].data["text/plain"] == "Three dots"  # which nbval compares
+
+
+def test_titles_words_and_legends_are_kept(published):
+    named = go.Figure([go.Scatter(y=[0, 1], name="Mine"), go.Scatter(y=[1, 0])])
+    drawn, picture, plotted = View({"A": graph(), "B": Picture("", HILL), "C": named}).panels
+    assert (drawn.get_suptitle(), picture.title, plotted.layout.title.text) == ("A", "B", "C")
+    assert [trace.showlegend for trace in plotted.data] == [None, False]
+    assert plotted.layout.template.layout.showlegend is None
+    show(View(HILL, "First"), text="Second")
+    assert published[-1]["text/plain"] == "First\nSecond"
 
 
 def test_the_short_forms_of_interact_are_widgets():
@@ -208,6 +276,19 @@ def test_an_array_of_any_range_runs_from_black_to_white_and_gets_a_key(low, widt
     picture = Picture("", low + width * np.linspace(0, 1, 12).reshape(3, 4))
     levels = np.asarray(picture.pixels())[..., 0].ravel()
     assert picture.has_key and np.abs(levels - np.linspace(0, 255, 12)).max() <= 1
+
+
+@pytest.mark.parametrize("ends", [(1, 1.2), (-0.02, 0.02), (0, 0.02), (0.5, 0.51), (0, 1.2), (-0.04, 1)])
+def test_no_range_is_hidden(ends):
+    picture = Picture("", np.array([ends]))
+    assert picture.has_key and np.asarray(picture.pixels())[0, :, 0].tolist() == [0, 255]
+
+
+def test_masked_and_transparent_pixels_show_the_ground():
+    ground = Picture("", np.array([[np.nan, 1]])).pixels().getpixel((0, 0))
+    for image in np.ma.masked_array([[7, 1, 0]], [[1, 0, 0]]), np.uint8([[[9, 9, 9, 0], [255] * 4]]):
+        picture = Picture("", image).pixels()
+        assert [picture.getpixel((x, 0)) for x in (0, 1)] == [ground, (255, 255, 255)]
 
 
 def test_brightness_and_bytes_are_not_stretched_and_nan_is_not_a_grey():

@@ -273,7 +273,7 @@ def test_nothing_starts_before_consent_and_a_code_stays_as_typed(visit, tmp_path
     expect(page.locator("#words p")).to_have_text(["Zoë's <b>study</b> </script> costs $plan.", "Ask us."])
     button(page, "I do not agree").click()
     expect(page.get_by_text("Nothing has been recorded")).to_be_visible()
-    assert page.evaluate("localStorage.getItem(plan.key)") is None
+    assert page.evaluate("localStorage.getItem(storageKey)") is None
     button(page, "Go back").click()
     button(page, "I agree").click()
     expect(code := page.get_by_label("Participant code")).to_have_value("mar1")
@@ -285,6 +285,12 @@ def test_nothing_starts_before_consent_and_a_code_stays_as_typed(visit, tmp_path
     button(page, "Pause").click()
     assert ",code-007," in download(page, tmp_path / "part.csv").read_text()
     assert read_file(tmp_path / "part.csv")["code"].item() == "007"
+
+    link = page.url
+    page.goto(link.replace("mar1", "apr2"))  # the next person at this computer
+    expect(page.get_by_text("Before you begin")).to_be_visible()
+    page.goto(link)
+    expect(page.get_by_text("You have answered 1 of")).to_be_visible()
 
 
 @pytest.mark.parametrize("engine", [browsers.firefox, browsers.webkit])

@@ -295,3 +295,8 @@ def test_a_48_megapixel_cut_out_fits_in_binders_memory(options, tmp_path):
     script += "; print(open('/proc/self/status').read())"
     status = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
     assert int(re.search(r"VmHWM:\s*(\d+)", status)[1]) * 1024 < 450e6
+
+
+def test_true_is_not_taken_for_a_size():
+    with pytest.raises(ValueError, match="colour=True"):
+        mt.load_image(Image.new("RGB", (4, 4)), True)

@@ -9,6 +9,7 @@ from functools import cache
 import numpy as np
 import pytest
 import trimesh
+from PIL import ExifTags, Image
 
 import mooney_teach as mt
 from mooney_teach.faces.reconstruction import difference
@@ -153,3 +154,13 @@ def test_greys_give_a_better_head_than_their_blobs_and_a_shut_mouth_stays_shut()
         inside = results[1].head.coverage(face.shape).picture(np.isin(MODEL.part, (TEETH, MOUTH)), 0)
         assert np.sum(inside > 0.5) < 10
     assert np.subtract(*np.mean(errors, axis=0)) > 1
+
+
+def test_a_pillow_image_is_a_texture_whatever_its_turn_or_palette(tmp_path):
+    scene, grey, result = sitting()
+    picture = Image.fromarray(np.uint8(255 * before_a_blue_wall(scene, grey))).quantize(255)
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = 6
+    picture.transpose(Image.Transpose.ROTATE_90).save(tmp_path / "turned.png", exif=exif)
+    wanted = result.colours(np.asarray(picture.convert("RGB")))
+    assert np.allclose(result.colours(Image.open(tmp_path / "turned.png")), wanted, atol=1e-3)

@@ -15,7 +15,7 @@ import nbformat
 import numpy as np
 import pytest
 from nbclient import NotebookClient
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from nbformat.v4 import new_code_cell, new_notebook
 
 from mooney_teach.classroom.homework.sources import WEEKS, read_set
 from mooney_teach.cli import main, make_course

@@ -78,9 +78,10 @@ def test_work_in_the_copy_beside_is_kept_too(tmp_path):
     start(tmp_path, 1)
     change(tmp_path / NAME, add_a_note)
     start(tmp_path, 2)
-    mine = change(tmp_path / BESIDE, add_a_note)
+    mine = change(tmp_path / BESIDE, lambda notebook: notebook.cells.append(new_markdown_cell("Another")))
     assert start(tmp_path, 3) == ["carried"] and (tmp_path / BESIDE).read_bytes() == mine
-    assert (tmp_path / "primers/sums.new-2.ipynb").read_text().count("My note") == 1
+    text = (tmp_path / "primers/sums.new-2.ipynb").read_text()
+    assert text.count("My note") == text.count("Another") == 1
 
 
 @pytest.mark.parametrize(

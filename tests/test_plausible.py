@@ -11,7 +11,7 @@ from mooney_teach.faces.reconstruction import difference
 from mooney_teach.heads.pose import Pose
 from mooney_teach.heads.scenes import Lighting
 from mooney_teach.heads.stimuli import Stimulus
-from mooney_teach.pictures.images import resized
+from mooney_teach.pictures.images import resized, shrunk
 from mooney_teach.topdown.cases import make_cases
 
 PHOTOS = [portrait("collins"), portrait("hopper")]
@@ -109,6 +109,14 @@ def test_no_skin_tone_ground_or_size_makes_a_photograph_two_tone(size, exposure,
     face, landmarks = resized(scene.face, image.shape) > 0.9, (scene.landmarks + 0.5) * size / 400 - 0.5
     assert 0.35 < mt.two_tone(image, blur=1)[face].mean() < 0.75
     assert not mt.reconstruct(image, landmarks, "kb").two_tone
+
+
+@every_photo
+@pytest.mark.parametrize("size", [144, 176, 208])
+def test_a_dark_face_with_bright_highlights_is_still_a_photograph(photo, size):
+    small = shrunk(photo.image, size)
+    image, zoom = np.where(small < 0.72, 0.45 * small, small), size / max(photo.image.shape)
+    assert not mt.reconstruct(image, zoom * photo.landmarks, "kb", check=False).two_tone
 
 
 def test_no_held_out_face_is_refused():

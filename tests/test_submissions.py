@@ -8,8 +8,8 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_raw_cell
 
 pytest.importorskip("nbgrader")
-from mooney_teach.classroom.homework.cells import restore_cells  # noqa: E402
-from mooney_teach.classroom.homework.latest import work_in  # noqa: E402
+from mooney_teach.classroom.homework.cells import restore_cells
+from mooney_teach.classroom.homework.latest import work_in
 
 STUB = "def {}(x):\n    # YOUR CODE HERE\n    raise NotImplementedError()"
 ANSWER = "def double(x):\n    return 2 * x"

@@ -1,18 +1,23 @@
-"""Train the finder and the reader on simulated heads, one on each of two cores. It needs the `train` extra.
+"""Train the finder and the reader on simulated heads. It needs the `train` extra.
 
-python tools/train_heads.py [finder] [reader] [--steps N] [--heads N] [--single]
+python tools/train_heads.py [finder] [reader] [--rounds N] [--heads N] [--half] [--work FOLDER]
 
-It is seeded, and goes on from its last checkpoint when run again. Its library of scenes (9 GB) and its
-checkpoints are in build/training. A network's weights replace the bundled ones when its last step is done.
-It forks, so on Windows run it under WSL.
+Training goes in rounds, and each doubles the steps so far. The rate of learning falls to zero in each, so
+that each ends with weights that can be measured. They are saved as, say, reader-2.npz in the work folder, and
+the last replace the bundled ones.
+
+It is seeded, and goes on from its last checkpoint when run again. The work folder also holds those
+checkpoints, and the library of scenes (14 GB). It forks, so on Windows run it under WSL.
 """
 
 import argparse
 import os
+import shutil
 import time
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from itertools import pairwise
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -28,23 +33,32 @@ from training.unet import UNet
 from mooney_teach.heads import layout
 
 ROOT = Path(__file__).parents[1]
-WORK, WEIGHTS = ROOT / "build" / "training", ROOT / "mooney_teach" / "heads" / "data"
+WEIGHTS = ROOT / "mooney_teach" / "heads" / "data"
 NETWORKS = {
-    "finder": partial(UNet, [16, 32, 64, 96], [0, 1, 2, 3], 1, layout.FINDER_MAPS, {}),
+    "finder": partial(UNet, [16, 40, 80, 112], [0, 1, 2, 3], 1, layout.FINDER_MAPS, {}),
     "reader": partial(
-        UNet, [32, 64, 96, 128, 160], [0, 1, 2, 2, 1], 4, layout.READER_MAPS, layout.READER_SUMMARY
+        UNet, [32, 64, 96, 128, 160], [0, 1, 2, 3, 2], 4, layout.READER_MAPS, layout.READER_SUMMARY
     ),
 }
-STEPS = {"finder": 20_000, "reader": 18_000}
+FIRST_ROUND = {"finder": 20_000, "reader": 18_000}  # steps
 BATCH = {"finder": 32, "reader": 24}
-RATE, DECAY, WARM_UP, COOL_DOWN = 4e-3, 0.06, 100, 0.55  # the rate falls to zero over this share of the steps
+RATE, DECAY, WARM_UP = 4e-3, 0.05, 100
+COOL_DOWN = 0.6  # the rate falls to zero over this share of a round
 
 
-def train(name: str, steps: int | None, heads: int, single: bool) -> None:
-    torch.set_num_threads(1)
+def rate_at(step: int, ends: list[int]) -> float:
+    """The rate of learning at a step, counted from 1, for rounds that stop at these `ends`."""
+    start, end = next(pair for pair in pairwise([0, *ends]) if step <= pair[1])
+    highest = RATE * 0.7 ** ends.index(end)  # a longer round gains from smaller steps
+    return highest * min((step - start) / WARM_UP, 1, (1.01 - (step - start) / (end - start)) / COOL_DOWN)
+
+
+def train(name: str, options: argparse.Namespace) -> None:
+    torch.set_num_threads(max((os.cpu_count() or 1) // len(options.names), 1))
     torch.set_flush_denormal(True)
     torch.manual_seed(0)
-    steps, checkpoint = steps or STEPS[name], WORK / f"{name}.pt"
+    ends = [FIRST_ROUND[name] * 2**number for number in range(options.rounds)]
+    checkpoint = options.work / f"{name}.pt"
     network = NETWORKS[name]().to(memory_format=torch.channels_last)
     kernels = [layer[0].weight for layer in network.layers.values() if isinstance(layer, torch.nn.Sequential)]
     others = [weight for weight in network.parameters() if all(weight is not kernel for kernel in kernels)]
@@ -55,7 +69,7 @@ def train(name: str, steps: int | None, heads: int, single: bool) -> None:
         for part, state in zip((network, *optimisers), states):
             part.load_state_dict(state)
 
-    batches = Batches(open_library(WORK / "library", heads))
+    batches = Batches(open_library(options.work / "library", options.heads))
     draw, score = (
         (batches.for_finder, finder_losses) if name == "finder" else (batches.for_reader, reader_losses)
     )
@@ -65,48 +79,47 @@ def train(name: str, steps: int | None, heads: int, single: bool) -> None:
         return draw(BATCH[name])
 
     # Another process draws each batch while this one learns from the last.
-    to_do = range(done + 1, steps + 1)
+    to_do = range(done + 1, ends[-1] + 1)
     loader = DataLoader(to_do, None, num_workers=1, collate_fn=batch_for, multiprocessing_context="fork")
-    half_precision = torch.autocast("cpu", torch.bfloat16, enabled=not single)
+    half_precision = torch.autocast("cpu", torch.bfloat16, enabled=options.half)
     totals, start = Counter(), time.perf_counter()
     for step, (pictures, targets) in zip(to_do, loader):
         with half_precision:
-            outputs = network(pictures)
+            outputs = network(pictures, len(targets["head"]) if name == "reader" else None)
         losses = score({name: values.float() for name, values in outputs.items()}, targets)
         network.zero_grad()
         sum(losses.values()).backward()
         torch.nn.utils.clip_grad_norm_(network.parameters(), 10)
         for optimiser in optimisers:
-            optimiser.param_groups[0]["lr"] = RATE * min(step / WARM_UP, 1, (1.01 - step / steps) / COOL_DOWN)
+            optimiser.param_groups[0]["lr"] = rate_at(step, ends)
             with half_precision:
                 optimiser.step()
         totals.update({term: loss.item() / 200 for term, loss in losses.items()})
         if step % 200 == 0:
             report = "  ".join(f"{term} {total:.3f}" for term, total in totals.items())
-            print(f"{name} {step}/{steps}  {time.perf_counter() - start:.0f} s  {report}", flush=True)
+            print(f"{name} {step}/{ends[-1]}  {time.perf_counter() - start:.0f} s  {report}", flush=True)
             totals.clear()
-            torch.save([step, *(part.state_dict() for part in (network, *optimisers))], WORK / f"{name}.part")
-            (WORK / f"{name}.part").replace(checkpoint)
-            np.savez_compressed(WORK / f"{name}.npz", **network.exported())
-    np.savez_compressed(WEIGHTS / f"{name}.npz", **network.exported())
+            states = [part.state_dict() for part in (network, *optimisers)]
+            torch.save([step, *states], checkpoint.with_suffix(".part"))
+            if step in ends:
+                np.savez_compressed(options.work / f"{name}-{ends.index(step) + 1}.npz", **network.exported())
+            checkpoint.with_suffix(".part").replace(checkpoint)
+    shutil.copy(options.work / f"{name}-{options.rounds}.npz", WEIGHTS / f"{name}.npz")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("names", nargs="*", default=list(NETWORKS), help="which networks; by default both")
-    parser.add_argument("--steps", type=int, help=f"by default {STEPS}")
-    parser.add_argument("--heads", type=int, default=16_000, help="the size of the library")
-    parser.add_argument("--single", action="store_true", help="for a processor with no fast bfloat16")
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--heads", type=int, default=25_000, help="the size of the library")
+    parser.add_argument("--half", action="store_true", help="use bfloat16, which some processors do faster")
+    parser.add_argument("--work", type=Path, default=ROOT / "build" / "training")
     options = parser.parse_args()
-    open_library(WORK / "library", options.heads)
+    open_library(options.work / "library", options.heads)
     # Left alone, glibc hands each step's memory back to the system, which costs a quarter of the time.
     os.environ |= {"MALLOC_MMAP_THRESHOLD_": str(2**30), "MALLOC_TRIM_THRESHOLD_": str(2**32)}
     with ProcessPoolExecutor(2, get_context("spawn")) as pool:
-        list(
-            pool.map(
-                partial(train, steps=options.steps, heads=options.heads, single=options.single), options.names
-            )
-        )
+        list(pool.map(partial(train, options=options), options.names))
 
 
 if __name__ == "__main__":

@@ -15,14 +15,16 @@ concurrency:
 jobs:
   build:
     runs-on: ubuntu-latest
+    # .ci/run installs Debian's browsers. Ubuntu has no firefox-esr, and its Chromium is a snap.
+    container: python:3.11-bookworm
+    env:
+      HOME: /root # Firefox will not run as root in another user's home
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
-        with:
-          python-version: "3.11"
+      - uses: actions/checkout@v6
+      - run: git config --global --add safe.directory "$PWD"
       - run: .ci/run
       - run: python tools/start.py book
-      - uses: actions/upload-pages-artifact@v3
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: build/book
 
@@ -37,4 +39,4 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

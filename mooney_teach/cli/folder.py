@@ -69,42 +69,55 @@ def copies_of(lesson: Path) -> list[Path]:
     return sorted(filter(Path.is_file, paths), key=lambda path: path.stat().st_mtime)
 
 
+def _bring_up_to_date(
+    target: Path, lesson: bytes, notes: list[str], given: set[str]
+) -> tuple[str, Path | None]:
+    """What was done for one lesson, and the file that was written, if any. `notes` may gain one."""
+    version, saved = notes[0], target.read_bytes() if target.exists() else None
+    if saved is not None and fingerprint(saved) is None:
+        notes.append(f"{version} for {short_hash(saved)}")  # one spare copy for each accident
+        return "damaged", None if notes[-1] in given else _put_beside(target, lesson)
+    if saved is not None and fingerprint(saved) == version:
+        return "current", None
+    is_ours = saved is None or fingerprint(saved) in given and settings_note(saved) in given
+    is_free = saved is None or is_ours and os.access(target, os.W_OK)
+    if version in given and not is_free:
+        return "kept", None
+
+    copies = [written_cells(copy) for copy in map(Path.read_bytes, copies_of(target)) if fingerprint(copy)]
+    merged = carried(lesson, copies, given)
+    if not is_free:
+        outcome = "carried" if merged != lesson else "read-only" if is_ours else "edited"
+        return outcome, _put_beside(target, merged)
+    target.parent.mkdir(exist_ok=True)
+    replace_file(target, merged)
+    return "gathered" if merged != lesson else "copied" if saved is None else "updated", target
+
+
+def _put_beside(target: Path, lesson: bytes) -> Path:
+    """An earlier start may have been cut short after it did this, so its file is used if it is there."""
+    same = [path for path in copies_of(target) if fingerprint(path.read_bytes()) == fingerprint(lesson)]
+    beside = [path for path in same if path != target]
+    return beside[0] if beside else write_new_file(target.with_suffix(".new.ipynb"), lesson)
+
+
 def refresh(folder: Path, lessons: dict[str, bytes]) -> Iterator[tuple[str, str, Path]]:
     """Bring `folder` up to date with `lessons`, one at a time.
 
     Yields
     ------
     name, outcome, path
-        For each file written. The outcome is "copied" or "updated" or, where the learner's file was left
-        alone and `path` is beside it, "damaged", "read-only", "edited", or "carried" if work went with it.
+        For each file written. The outcome is "copied", "updated", or "gathered" if it took work from a copy
+        beside it. Where the learner's file was left alone and `path` is beside it, the outcome is "damaged",
+        "read-only", "edited", or "carried" if work went with it.
     """
     folder.mkdir(parents=True, exist_ok=True)
     record = _read_record(folder)
     for name, lesson in lessons.items():
-        target, notes, recorded = folder / name, notes_on(lesson), record.setdefault(name, [])
-        new, given = notes[0], {*recorded, *RELEASED.get(name, [])}
-        if not target.exists():
-            target.parent.mkdir(exist_ok=True)
-            replace_file(target, lesson)
-            yield name, "copied", target
-        elif (theirs := fingerprint(saved := target.read_bytes())) is None:
-            notes.append(f"{new} for {short_hash(saved)}")  # one spare copy for each accident
-            if notes[-1] not in given:
-                yield name, "damaged", _put_beside(target, lesson)
-        elif theirs != new:
-            is_ours = theirs in given and settings_note(saved) in given
-            if is_ours and os.access(target, os.W_OK):
-                replace_file(target, lesson)
-                yield name, "updated", target
-            elif new not in given:
-                copies = filter(fingerprint, map(Path.read_bytes, copies_of(target)))
-                merged = carried(lesson, [cell for copy in copies for cell in written_cells(copy)], given)
-                outcome = "carried" if merged != lesson else "read-only" if is_ours else "edited"
-                yield name, outcome, _put_beside(target, merged)
+        notes, recorded = notes_on(lesson), record.setdefault(name, [])
+        outcome, path = _bring_up_to_date(folder / name, lesson, notes, {*recorded, *RELEASED.get(name, [])})
+        if path:
+            yield name, outcome, path
         if unrecorded := [note for note in notes if note not in recorded]:
             recorded += unrecorded
-            replace_file(folder / RECORD, json.dumps(record, indent=1).encode())
-
-
-def _put_beside(target: Path, lesson: bytes) -> Path:
-    return write_new_file(target.with_suffix(".new.ipynb"), lesson)
+            replace_file(folder / RECORD, json.dumps(record, indent=1).encode(), even_if_read_only=True)

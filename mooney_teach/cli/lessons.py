@@ -43,6 +43,8 @@ def update(folder: Path) -> None:
         counts[outcome] += 1
         if outcome == "carried":
             print(f"Left your {name} untouched. Your answers and cells are in the new lesson, {path.name}")
+        elif outcome == "gathered":
+            print(f"Carried your answers and cells into {name}, from its .new copy. Work in {name}")
         elif outcome not in ("copied", "updated"):
             print(f"Kept your {outcome} {name}. The new one is beside it, as {path.name}")
     if counts["carried"] or counts["edited"]:

@@ -1,9 +1,10 @@
 """Demos, and helpers that turn arrays into pictures and plotly figures."""
 
-from .board import PathBox, Upload
 from .controls import light_side, light_up
-from .demo import Demo, progress, show
+from .demo import Demo
+from .entries import PathBox, Upload
 from .pictures import Curve, Page, Picture, Points
+from .showing import progress, show
 from .style import BLUE, GREEN, GREY, ORANGE, PINK, RED, SKY
 from .surfaces import Mesh, Relief, clay, painted
 from .views import View

@@ -1,17 +1,17 @@
-"""The three widgets of our own. What passes through them travels as messages, and never as widget state.
+"""The widget that shows a demo's panels. They travel as messages, which Jupyter never saves."""
 
-Jupyter can save widget state in the notebook, and a learner's photograph must not get there.
-"""
-
-import io
-from collections.abc import Callable
+import secrets
 from pathlib import Path
 from typing import Any
 
 import anywidget
-import traitlets
+import plotly.graph_objects as go
+from plotly.offline import get_plotlyjs
 
-MAX_BYTES = 200 * 10**6
+from .graphs import Margins
+from .packing import Blobs, pack
+from .stills import compact
+from .views import View
 
 
 def browser_files(*names: str) -> str:
@@ -23,83 +23,48 @@ PANELS_SCRIPT = browser_files("pictures.js", "scenes.js", "panels.js")
 
 
 class Board(anywidget.AnyWidget):
-    """Shows a demo's panels."""
+    """Holds a `view`, and keeps the browser's copy of it up to date. `about` goes with every view."""
 
     _esm = PANELS_SCRIPT + browser_files("board.js")
     _css = browser_files("demo.css")
 
+    def __init__(self, **about: Any) -> None:
+        super().__init__()
+        self.about, self.problem = about, ""
+        self._margins: Margins = {}
+        self._sent: set[str] | None = None  # the blobs that the browser has, once there is a browser
+        self.put_up(View([]))
 
-class Entry(anywidget.AnyWidget):
-    """A control whose `value` stays in the kernel."""
+    def put_up(self, view: View) -> None:
+        """Take a new view. If it cannot be drawn, the old one stays."""
+        self._rows, self._blobs = pack(view, self._margins)
+        self.view = view
 
-    _esm = browser_files("entries.js")
-    kind = traitlets.Unicode().tag(sync=True)
-    description = traitlets.Unicode().tag(sync=True)
+    def packed(self) -> tuple[dict[str, Any], Blobs]:
+        """What the browser needs to draw the view."""
+        return self.about | {"rows": self._rows, "text": self.view.text, "problem": self.problem}, self._blobs
 
-    def __init__(self, description: str, receive: Callable[..., object] | None = None) -> None:
-        super().__init__(description=description, kind=type(self).__name__)
-        self.receive = receive or (lambda *_: None)
-        self.value: Any = None
+    def send_view(self) -> None:
+        """Send the view, with only those of its parts that the last one lacked."""
+        if self._sent is not None:
+            view, blobs = self.packed()
+            fresh = [key for key in blobs if key not in self._sent]
+            self.send({"view": view, "keys": list(blobs), "fresh": fresh}, [blobs[key] for key in fresh])
+            self._sent = set(blobs)
 
-    def assemble(self, message: dict[str, Any], buffers: list[bytes]) -> Any:
-        """What the learner has entered, or None if more of it is to come."""
-        raise NotImplementedError
+    def reply(self, request: dict[str, Any]) -> None:
+        """Answer a request from `browser/board.js`, which waits for its ticket to come back."""
+        buffers = []
+        if "hello" in request:
+            self._sent = set()
+            self.send_view()
+        elif "plotly" in request:
+            buffers = [get_plotlyjs().encode()]
+        elif "snapshots" in request:  # for a browser without WebGL
+            slots = [slot for row in self.view.rows for slot in row]
+            buffers = [compact(slot.draw()) for slot in slots if isinstance(slot.panel, go.Figure)]
+        self.send({"ticket": request.get("ticket")}, buffers)
 
-    def accept(self, entered: Any) -> None:
-        """Hand on what was entered, and keep it as the value unless that fails."""
-        raise NotImplementedError
-
-
-class Upload(Entry):
-    """A file chooser. Its value is None, then the last file, as a `BytesIO` with a `name`.
-
-    Parameters
-    ----------
-    description : str
-    receive : function, optional
-        Called with each file's name and bytes, which never touch the server's disk.
-
-    Examples
-    --------
-    >>> Upload("Your photograph").value is None
-    True
-    """
-
-    limit = traitlets.Int(MAX_BYTES).tag(sync=True)
-    _pieces: bytes | bytearray = b""
-
-    def assemble(self, message: dict[str, Any], buffers: list[bytes]) -> tuple[str, bytes] | None:
-        self._pieces = self._pieces if message["start"] else bytearray()
-        self._pieces += b"".join(buffers)
-        if len(self._pieces) < message["size"]:
-            return None
-        data, self._pieces = bytes(self._pieces), b""
-        return message["name"], data
-
-    def accept(self, entered: tuple[str, bytes]) -> None:
-        self.receive(*entered)
-        self.value = io.BytesIO(entered[1])
-        self.value.name = entered[0]
-
-
-class PathBox(Entry):
-    """A box for a path. Its value is None, then the text at the last press of Enter.
-
-    Parameters
-    ----------
-    description : str
-    receive : function, optional
-        Called with each path.
-
-    Examples
-    --------
-    >>> PathBox("Or open a file").value is None
-    True
-    """
-
-    def assemble(self, message: dict[str, Any], buffers: list[bytes]) -> str | None:
-        return message["text"].strip(" \"'") or None  # file managers wrap a copied path in quotes
-
-    def accept(self, entered: str) -> None:
-        self.receive(entered)
-        self.value = entered
+    def offer(self, name: str, data: bytes) -> None:
+        """Have the browser save `data` as a file of this name."""
+        self.send({"download": name, "once": secrets.token_hex(6)}, [data])

@@ -1,8 +1,12 @@
 """A demo's controls, which are ipywidgets."""
 
+import inspect
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
-from ipywidgets import Button, HBox, IntSlider, Play, Widget, interactive, jslink
+from ipywidgets import Box, Button, HBox, IntSlider, Play, Widget, interactive, jslink
+
+from .entries import Entry, Upload
 
 
 def light_side(value: int = 35, limit: int = 70) -> IntSlider:
@@ -27,16 +31,47 @@ def as_control(name: str, given: Any) -> Any:
     return control
 
 
-def with_slider(play: Play) -> list[Widget]:
-    """A box that holds a player and a slider that follows it, then the other widgets made for it."""
-    slider = IntSlider(play.value, play.min, play.max, play.step, description=play.description)
-    as_control("", slider)
-    return [HBox([slider, play]), slider, jslink((play, "value"), (slider, "value"))]
+def row_of(controls: Collection[Any]) -> tuple[Box, list[Widget]]:
+    """A box that holds the controls, and the other widgets made for it. A player gets a slider."""
+    shown, made = [], []
+    for control in controls:
+        if isinstance(control, Play):
+            limits = control.min, control.max, control.step
+            slider = as_control(control.description, IntSlider(control.value, *limits))
+            shown.append(HBox([slider, control]))
+            made += [shown[-1], slider, jslink((control, "value"), (slider, "value"))]
+        elif isinstance(control, Widget):  # `fixed` is not
+            shown.append(control)
+    return Box(shown).add_class("mt-controls"), made
+
+
+def arguments_for(
+    draw: Callable[..., Any], controls: Mapping[str, Any], pressed: Collection[Button]
+) -> dict[str, Any]:
+    """The values that `draw` takes. It need not take a button or an entry that has its own callback."""
+    taken = inspect.signature(draw).parameters
+    takes_all = any(one.kind is one.VAR_KEYWORD for one in taken.values())
+    arguments = {}
+    for name, control in controls.items():
+        if isinstance(control, Upload) and control.value:
+            control.value.seek(0)
+        if takes_all or name in taken or not isinstance(control, Button | Entry):
+            arguments[name] = control in pressed if isinstance(control, Button) else control.value
+    return arguments
 
 
 def move(control: Any, setting: Any) -> None:
     """Set a control to a value, or a menu to one of its labels."""
-    if isinstance(setting, str) and setting in getattr(control, "_options_labels", ()):
+    if isinstance(control, Entry):
+        control.accept(setting)
+    elif isinstance(setting, str) and setting in getattr(control, "_options_labels", ()):
         control.label = setting
     elif not isinstance(control, Button):
         control.value = setting
+
+
+def close(widget: Any) -> None:
+    """Close a widget, with its layout and its style. Ipywidgets keeps every one until then."""
+    for part in getattr(widget, "layout", None), getattr(widget, "style", None), widget:
+        if isinstance(part, Widget):
+            part.close()

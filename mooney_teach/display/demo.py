@@ -1,34 +1,30 @@
 """A demo: a function from the values of some controls to what they show."""
 
-import inspect
 import secrets
 import threading
 import time
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from IPython import get_ipython
 from IPython.display import display
-from ipywidgets import Box, Button, Play, VBox, Widget
-from matplotlib import pyplot
-from plotly.offline import get_plotlyjs
+from ipywidgets import Button, VBox
 
 from ..support.threads import one_thread
-from .board import Board, Entry, Upload
-from .controls import as_control, move, with_slider
-from .graphs import Margins
-from .packing import Blobs, pack
-from .pictures import Picture
-from .stills import compact, publish, still
-from .views import Figure, View, as_view
+from .board import Board
+from .capturing import Capture
+from .controls import arguments_for, as_control, close, move, row_of
+from .entries import Entry
+from .stills import publish, still
+from .views import View
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 INTERRUPTED = "it was interrupted. If it seemed never to end, look for a loop that cannot stop."
 
 open_demos: list["Demo"] = []
-_drawing: list["Demo"] = []
+drawing: list["Demo"] = []
 _lock = threading.RLock()  # a message from the browser may arrive while a cell is running
 
 
@@ -39,6 +35,7 @@ class Demo:
     ----------
     draw : function
         Takes each control's value by name, and returns an array, a figure, a list of them or a `View`.
+        Whatever else it prints, displays or plots is shown in the demo too.
     alt : str, optional
         Describes the pictures to readers who cannot see them.
     on_click : function, optional
@@ -77,37 +74,26 @@ class Demo:
         self.draw, self.alt, self.on_click, self.on_drag = draw, alt or "", on_click, on_drag
         self.controls = {name: as_control(name, given) for name, given in controls.items()}
         self.name = f"mt-still-{secrets.token_hex(6)}"
-        self.view = View([])
         self.error: BaseException | None = None
-        self._margins: Margins = {}
-        self._packed = pack(self.view, self._margins)
-        self._sent: set[str] | None = None  # the blobs that the browser has, once there is a browser
         self._interrupted = -1.0
-        self._made_by = _running_cell()
-        self._build()
-        earlier = [demo for demo in open_demos if demo._made_by[0] == self._made_by[0]]
-        open_demos.append(self)
-        for demo in earlier:
-            if demo._made_by != self._made_by:
-                demo.close()
-        self.refresh()
-        # Only the first view is ever saved, so that nothing a learner loads later lands in the notebook.
-        self._first = (
-            (None, "That did not work." * bool(self.error)) if private else (self.view, self.problem)
-        )
 
-    def _build(self) -> None:
-        self.board = Board()
-        self.board.on_msg(lambda _, message, buffers: self.answer(message))
-        shown, self._made = [], [self.board]
+        self.board = Board(alt=self.alt, still=self.name, clickable=on_click is not None)
+        self.board.on_msg(lambda _, request, buffers: self.answer(request))
+        row, self._made = row_of(self.controls.values())
+        self.widget = VBox([row, self.board]).add_class("mt-demo")
+        self._made += [self.board, row, self.widget]
         for control in self.controls.values():
             self._listen(control)
-            extras = with_slider(control) if isinstance(control, Play) else []
-            self._made += extras
-            shown += extras[:1] or [control] * isinstance(control, Widget)
-        row = Box(shown).add_class("mt-controls")
-        self.widget = VBox([row, self.board]).add_class("mt-demo")
-        self._made += [row, self.widget]
+
+        self._cell, self._run = _running_cell()
+        open_demos.append(self)
+        for demo in [demo for demo in open_demos if demo._cell == self._cell and demo._run != self._run]:
+            demo.close()
+        self.refresh()
+        # Only the first view is ever saved, so that nothing a learner loads later lands in the notebook.
+        self._first: tuple[View | None, str] = self.view, self.problem
+        if private:
+            self._first = None, "That did not work." if self.error else ""
 
     def _listen(self, control: Any, remove: bool = False) -> None:
         if isinstance(control, Button):
@@ -130,6 +116,10 @@ class Demo:
         entry.send({"ticket": message.get("ticket")})
 
     @property
+    def view(self) -> View:
+        return self.board.view
+
+    @property
     def values(self) -> dict[str, Any]:
         """Each control's value, by name. A button's is False."""
         return {name: getattr(control, "value", False) for name, control in self.controls.items()}
@@ -147,7 +137,7 @@ class Demo:
 
         def move_all() -> None:
             for control, setting in chosen:
-                control.accept(setting) if isinstance(control, Entry) else move(control, setting)
+                move(control, setting)
 
         self.act(move_all, [one for one, setting in chosen if isinstance(one, Button) and setting])
         return self.view
@@ -158,76 +148,40 @@ class Demo:
 
     def act(self, action: Callable[[], object], pressed: Collection[Button] = ()) -> None:
         """Do something, then draw again. If either fails, say so and leave the last pictures up."""
-        with _lock:
-            if self not in open_demos or self in _drawing:  # an action may ask for the drawing that is coming
+
+        def act_and_draw() -> Any:
+            action()
+            return self.draw(**arguments_for(self.draw, self.controls, pressed))
+
+        with _lock, one_thread():
+            if self not in open_demos or self in drawing:  # an action may ask for the drawing that is coming
                 return
-            _drawing.append(self)
-            figures = set(pyplot.get_fignums())
+            drawing.append(self)
+            capture = Capture()
             try:
-                with one_thread():
-                    action()
-                    drawn = self.draw(**self._arguments(pressed))
-                    if drawn is None and set(pyplot.get_fignums()) - figures:  # as one writes for `interact`
-                        drawn = pyplot.gcf()
-                    view = as_view(drawn)
-                    self._packed = pack(view, self._margins)
-                self.view, self.error = view, None
+                self.board.put_up(capture.view_of(act_and_draw))
+                self.view.private, self.error = True, None
             except (Exception, KeyboardInterrupt) as error:
                 self.error = error.with_traceback(None)
                 if isinstance(error, KeyboardInterrupt):
                     self._interrupted = time.monotonic()
             finally:
-                _drawing.remove(self)
-                for number in set(pyplot.get_fignums()) - figures:
-                    pyplot.close(number)
-            self._send()
-
-    def _arguments(self, pressed: Collection[Button]) -> dict[str, Any]:
-        """The values that `draw` takes. It need not take a button or an entry that has its own callback."""
-        taken = inspect.signature(self.draw).parameters
-        takes_all = any(one.kind is one.VAR_KEYWORD for one in taken.values())
-        arguments = {}
-        for name, control in self.controls.items():
-            if isinstance(control, Upload) and control.value:
-                control.value.seek(0)
-            if takes_all or name in taken or not isinstance(control, Button | Entry):
-                arguments[name] = control in pressed if isinstance(control, Button) else control.value
-        return arguments
-
-    def packed(self) -> tuple[dict[str, Any], Blobs]:
-        """What the browser needs to draw the current view."""
-        rows, blobs = self._packed
-        about = {"alt": self.alt, "still": self.name, "clickable": self.on_click is not None}
-        return about | {"rows": rows, "text": self.view.text, "problem": self.problem}, blobs
-
-    def _send(self) -> None:
-        if self._sent is not None:
-            view, blobs = self.packed()
-            fresh, self._sent = [key for key in blobs if key not in self._sent], set(blobs)
-            message = {"view": view, "keys": list(blobs), "fresh": fresh}
-            self.board.send(message, [blobs[key] for key in fresh])
+                drawing.remove(self)
+            self.board.problem = f"{capture.printed}\n{self.problem}".strip() if self.error else ""
+            self.board.send_view()
 
     def answer(self, request: dict[str, Any]) -> None:
-        """Act on a request from the board. Each gets a reply with its ticket."""
-        buffers = []
+        """Act on a request from the browser."""
         with _lock:
-            if "hello" in request:
-                self._sent = set()
-                self._send()
-            elif "click" in request and self.on_click:
+            if "click" in request and self.on_click:
                 self.act(partial(self.on_click, *request["click"]))
             elif "drag" in request and self.on_drag:
                 self.act(partial(self.on_drag, *request["drag"]))
-            elif "plotly" in request:
-                buffers = [get_plotlyjs().encode()]
-            elif "snapshots" in request:  # for a browser without WebGL
-                slots = (slot for row in self.view.rows for slot in row)
-                buffers = [compact(slot.draw()) for slot in slots if hasattr(slot.panel, "to_plotly_json")]
-            self.board.send({"ticket": request.get("ticket")}, buffers)
+            self.board.reply(request)
 
     def offer(self, name: str, data: bytes) -> None:
         """Have the browser save `data` as a file of this name."""
-        self.board.send({"download": name, "once": secrets.token_hex(6)}, [data])
+        self.board.offer(name, data)
 
     def save(self, path: str | Path, dpi: int = 300) -> None:
         """Save the current view as a picture ten inches wide, in the format that `path` ends with."""
@@ -243,13 +197,12 @@ class Demo:
         for control in self.controls.values():
             self._listen(control, remove=True)
         for widget in [*self._made, *self.controls.values()]:
-            for part in [getattr(widget, "layout", None), getattr(widget, "style", None), widget]:
-                if isinstance(part, Widget) and id(widget) not in kept:
-                    part.close()
+            if id(widget) not in kept:
+                close(widget)
         # IPython's `Out` keeps this object, so it must let go of everything large.
-        self.draw, self.view, self._first, self._packed = lambda: self.view, View([]), (None, ""), ([], {})
+        self.board.put_up(View([]))
+        self.draw, self._first, self.widget.children = View, (None, ""), ()
         self.controls, self._made, self.on_click, self.on_drag, self.error = {}, [], None, None, None
-        self.widget.children = ()
 
     def _ipython_display_(self) -> None:
         if self not in open_demos:
@@ -266,56 +219,3 @@ def _running_cell() -> tuple[str, str]:
     request = kernel.get_parent() if kernel else {}
     cell = request.get("metadata", {}).get("cellId") or request.get("content", {}).get("code", "")
     return cell, request.get("header", {}).get("msg_id", "")
-
-
-def show(panels: Any, alt: str | None = None, text: str = "", *, private: bool = False) -> None:
-    """Show an array, a figure, a list of them, a dict of them by title, or a `View`.
-
-    Parameters
-    ----------
-    panels : as for `View`
-    alt : str, optional
-        Describes the pictures to readers who cannot see them.
-    text : str
-        Goes under them.
-    private : bool
-        Keep the pictures out of the saved notebook.
-
-    Examples
-    --------
-    >>> show({"Checks": [[0, 1], [1, 0]]}, "Two white squares")  # doctest: +SKIP
-    """
-    view = panels if isinstance(panels, View) else View(panels, text)
-    if private or not all(isinstance(panel, Picture | Figure) for panel in view.panels):
-        Demo(lambda: view, alt, private=private)._ipython_display_()
-    else:
-        publish(view, alt or "")
-
-
-def progress(steps: Collection[Any]) -> Iterator[Any]:
-    """Pass the steps through, with a bar that fills: in the demo that is drawing, or else under the cell.
-
-    Parameters
-    ----------
-    steps : anything with a length
-
-    Examples
-    --------
-    >>> total = sum(number for number in progress(range(10)))  # doctest: +SKIP
-    """
-    handle = None if _drawing or not get_ipython() else display({"text/html": ""}, raw=True, display_id=True)
-
-    def report(done: float | None) -> None:
-        if handle:
-            bar = {"text/html": f'<progress value="{done}" style="width: 100%"></progress>'}
-            handle.update({} if done is None else bar, raw=True)
-        elif _drawing:
-            _drawing[-1].board.send({"done": done})
-
-    try:
-        for number, step in enumerate(steps):
-            if number % max(1, len(steps) // 25) == 0:
-                report(number / len(steps))
-            yield step
-    finally:
-        report(None)

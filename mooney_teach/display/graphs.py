@@ -25,7 +25,7 @@ def _trimmings(figure: Figure) -> tuple[Any, ...]:
 def draw_graph(figure: Figure, size: tuple[int, int], scale: float, margins: Margins) -> Image.Image:
     """The figure, `scale` times as large as `size` pixels. It is left at its own size."""
     own_size, own_dpi, engine = figure.get_size_inches(), figure.dpi, figure.get_layout_engine()
-    key = size, _trimmings(figure)
+    key = size, _trimmings(figure), bool(figure.get_suptitle()), len(figure.legends)
     figure.set(size_inches=np.divide(size, 100), dpi=100 * scale)
     try:
         if engine and key in margins:

@@ -64,8 +64,9 @@ class Picture:
     Parameters
     ----------
     title : str
-    image : (H, W) or (H, W, 3) array
-        Brightness from 0 to 1, bytes, or booleans. Any other range is stretched, and gets a colour bar.
+    image : (H, W), (H, W, 3) or (H, W, 4) array
+        Brightness from 0 to 1, bytes, or booleans. Any other range, or one too narrow to see, is stretched
+        and gets a colour bar.
     cmap : str, optional
         A matplotlib colour map. The picture gets a colour bar.
     limits : (low, high), optional
@@ -79,7 +80,7 @@ class Picture:
     blocky : bool, optional
         Show pixels as squares. By default, pictures of up to 48 pixels do.
     ground : str
-        The colour of NaN.
+        The colour of what is NaN, masked or transparent.
 
     Examples
     --------
@@ -103,6 +104,12 @@ class Picture:
         image = np.asarray(self.image)
         if image.dtype.kind not in "biuf" or not image.size or image.shape[2:] not in [(), (3,), (4,)]:
             raise ValueError(f"a picture needs real numbers, (H, W) or (H, W, 3), not {self.image!r:.60}")
+        full = 255 if image.dtype == np.uint8 else 1
+        if image.shape[2:] == (4,):
+            opacity = image[..., 3:] / full
+            image = opacity * image[..., :3] / full + (1 - opacity) * np.array(to_rgb(self.ground))
+        elif np.ma.is_masked(self.image):
+            image = np.where(np.ma.getmask(self.image), np.nan, image / (full if image.ndim == 3 else 1))
         object.__setattr__(self, "image", np.atleast_2d(image))
 
     @property
@@ -112,10 +119,11 @@ class Picture:
             return self.limits
         finite = self.image[np.isfinite(self.image)]
         low, high = (float(finite.min()), float(finite.max())) if finite.size else (0, 1)
-        if not self.cmap and low >= -0.05 and (0.01 < high <= 1.25 or high == low == 0):
-            return 0, 1
-        if not self.cmap and self.image.dtype == np.uint8 and high >= 32:
-            return 0, 255
+        white = 255 if self.image.dtype == np.uint8 and high > 1 else 1
+        slack = (high - low) / 100  # for rounding
+        is_plain_to_see = high == low or high - low >= white / 10
+        if not self.cmap and is_plain_to_see and -slack <= low and high <= white + slack:
+            return 0, white
         return low, high if high > low else low + 1
 
     @property
@@ -127,7 +135,7 @@ class Picture:
     def _coloured(self, shares: Array) -> Image.Image:
         levels = (255 * np.nan_to_num(shares).clip(0, 1) + 0.5).astype(np.uint8)
         if levels.ndim == 3:
-            return Image.fromarray(levels[..., :3])
+            return Image.fromarray(levels)
         picture = Image.fromarray(levels)
         if self.cmap:
             picture.putpalette(colormaps[self.cmap](np.linspace(0, 1, 256), bytes=True)[:, :3].tobytes())

@@ -217,16 +217,15 @@ def _draw_scene(scene: Any, traces: list[Any], size: tuple[int, int], scale: flo
     return picture
 
 
-def snapshot(figure: go.Figure, size: tuple[int, int], scale: float = 1) -> Image.Image:
-    """A picture of a figure's scenes, of `size` pixels, with type and lines enlarged by `scale`."""
+def _draw_figure(figure: go.Figure, size: tuple[int, int], scale: float) -> Image.Image:
     scenes: dict[str, list[Any]] = {}
     for trace in figure.data:
-        is_known = trace.type in ("surface", "scatter3d") or (trace.type == "mesh3d" and trace.i is not None)
-        is_shown = is_known and trace.z is not None and trace.visible is not False
-        if is_shown and np.isfinite(_points(trace)).any():
+        if trace.type not in ("surface", "mesh3d", "scatter3d"):
+            raise ValueError(f"only a browser can draw a {trace.type}")
+        if trace.visible is not False and np.isfinite(_points(trace)).all(axis=-1).any():
             scenes.setdefault(trace.scene or "scene", []).append(trace)
     if not scenes:
-        return card("This figure appears when the notebook is run.", size, scale)
+        raise ValueError("there is nothing to draw")
     picture = Image.new("RGB", size, "white")
     for name, traces in scenes.items():
         scene = go.layout.Scene(figure.layout.template.layout.scene).update(figure.layout[name])
@@ -236,3 +235,11 @@ def snapshot(figure: go.Figure, size: tuple[int, int], scale: float = 1) -> Imag
         corner = round(left * size[0]), round((1 - top) * size[1])
         picture.paste(large.resize((width, height), Image.Resampling.LANCZOS), corner)
     return picture
+
+
+def snapshot(figure: go.Figure, size: tuple[int, int], scale: float = 1) -> Image.Image:
+    """A picture of a figure's scenes, of `size` pixels, with type and lines enlarged by `scale`."""
+    try:
+        return _draw_figure(figure, size, scale)
+    except Exception:  # plotly takes far more than this module does, and the live figure must still appear
+        return card("This figure appears when the notebook is run.", size, scale)

@@ -73,16 +73,17 @@ def compact(picture: Image.Image) -> bytes:
 def publish(view: View | None, alt: str, problem: str = "", demo: str = "") -> None:
     """Show a view's picture, then its words. `demo` names the demo that they stand for.
 
-    JupyterLab gives a PNG no alt text, so the words hold it for screen readers. Their plain text holds the
-    `problem`, so that nbval fails on it.
+    JupyterLab gives a PNG no alt text, so the words hold it for screen readers. nbval compares their plain
+    text, so it sees a changed caption or a `problem`.
     """
     if view and view.rows:
         display({"image/png": compact(still(view))}, raw=True, metadata={"image/png": {"alt": alt}})
     unseen = 'style="position: absolute; clip-path: inset(50%); width: 1px; height: 1px; overflow: hidden"'
     words = f'<p class="mt-alt" {unseen if view else ""}>{html.escape(alt)}</p>'
-    words += f"<p>{html.escape(problem or (view.text if view else WITHHELD))}</p>"
+    caption = problem or (view.text if view else WITHHELD)
+    words += f'<p style="white-space: pre-wrap">{html.escape(caption)}</p>'
     if demo:
         words += f'<p class="mt-wake"><em>{WAKE}</em></p>{HIDE_LOST_WIDGET}'
     # The two Jupyter classes keep a dollar sign in a caption from being typeset.
     page = f'<div class="mt-still {demo} tex2jax_ignore mathjax_ignore">{words}</div>'
-    display({"text/html": page, "text/plain": f"{alt}\n{problem}".strip()}, raw=True)
+    display({"text/html": page, "text/plain": f"{alt}\n{caption}".strip()}, raw=True)

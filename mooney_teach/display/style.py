@@ -16,14 +16,15 @@ CAMERA = {"eye": {"x": 1.2, "y": -1.55, "z": 0.95}, "center": {"x": 0, "y": 0, "
 BOX = {"x": 1, "y": 1, "z": 0.65}  # not in the template, where it would make plotly.js throw
 LIT = {
     "lighting": {"ambient": 0.45, "diffuse": 0.6, "specular": 0.05, "roughness": 0.8, "fresnel": 0.05},
-    "lightposition": {"x": -90, "y": 180, "z": 0},
+    # In the camera's clip space, where z = 0 is behind an orthographic scene, and would leave it unlit.
+    "lightposition": {"x": -360, "y": 720, "z": -3},
     "showscale": False,
 }
 TEMPLATE: dict[str, Any] = {
     "layout": {
         "font": {"size": 15, "color": INK},
         "colorway": [BLUE, ORANGE, GREEN, PINK, SKY, RED, GREY],
-        "showlegend": False,
+        "legend": {"x": 0, "y": 1, "bgcolor": "rgba(255,255,255,0.7)"},
         "scene": {"xaxis": AXIS, "yaxis": AXIS, "zaxis": AXIS, "camera": CAMERA},
     },
     "data": {

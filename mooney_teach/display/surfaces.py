@@ -24,7 +24,8 @@ def clay(depth: Array, light: Array = STUDIO_LIGHT) -> Array:
 
 def painted(depth: Array, albedo: Array, light: Array = STUDIO_LIGHT) -> Array:
     """A picture (H, W) of a depth map with its albedo, exposed and with gamma as a camera would."""
-    return clay(depth, light) ** (1 / 2.2) * albedo / max(np.nanpercentile(albedo, 90), 1e-6)
+    exposure = max(np.nanpercentile(albedo, 90), 1e-6)
+    return (clay(depth, light) ** (1 / 2.2) * albedo / exposure).clip(max=1)
 
 
 def _lit(colour: ArrayLike | None, light: Array | None, points: Array, triangles: Array) -> Array:
@@ -155,7 +156,7 @@ def Relief(
     >>> Relief("A ridge", np.eye(9), lying=True).layout.title.text
     'A ridge'
     """
-    depth = np.asarray(depth, float)
+    depth = np.ma.filled(np.ma.asarray(depth, float), np.nan)
     if depth.ndim != 2:
         raise ValueError(f"{title} needs a depth map of shape (H, W), not {depth.shape}")
     every = int(np.ceil(np.sqrt(depth.size / MOST_VERTICES)))

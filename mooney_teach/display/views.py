@@ -1,16 +1,18 @@
 """What a demo shows, and how its panels share the page."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
 import numpy as np
 import plotly.graph_objects as go
+from ipywidgets import Widget
 from matplotlib import pyplot, rcParams
-from matplotlib.axes import Axes
+from matplotlib.artist import Artist
+from matplotlib.cbook import flatten
 from matplotlib.figure import Figure
 from PIL import Image
-from plotly.basedatatypes import BaseTraceType
+from plotly.basedatatypes import BaseFigure, BaseTraceType
 
 from .graphs import Margins, draw_graph
 from .pictures import Page, Picture, card
@@ -21,20 +23,45 @@ Panel: TypeAlias = Picture | Figure | go.Figure | Page
 WIDTH, GAP, TITLE, TALLEST = 1000, 12, 28, 440  # pixels, on a page of ordinary width
 
 
+def _figure_of(thing: Any) -> Any:
+    """The figure, if this is a part of one or a collection of its parts, as pyplot's functions return."""
+    figures = set()
+    for part in flatten([thing], scalarp=lambda part: not _is_collection(part)):
+        if not isinstance(part, Artist):
+            return thing
+        figures.add(part.get_figure(root=True))
+    return figures.pop() if len(figures) == 1 else thing
+
+
+def _is_collection(thing: Any) -> bool:
+    return isinstance(thing, list | tuple) or isinstance(thing, np.ndarray) and thing.dtype == object
+
+
+def _as_plotly(thing: Any, title: str) -> go.Figure:
+    figure = thing if isinstance(thing, go.Figure) else go.Figure(thing)
+    if isinstance(thing, Widget):
+        thing.close()  # a FigureWidget keeps its data as widget state, which Jupyter may save
+    figure.layout.title.text = title or figure.layout.title.text
+    for scene in figure.select_scenes():
+        if scene.aspectmode in (None, "manual"):
+            scene.aspectratio = BOX | scene.aspectratio.to_plotly_json()
+    for trace in figure.data:
+        if "showlegend" in trace and trace.showlegend is None and not trace.name:
+            trace.showlegend = False  # or it would be listed as "trace 1"
+    return figure
+
+
 def as_panel(thing: Any, title: str = "") -> Panel:
     """Whatever a person would return from a drawing function, as a panel."""
-    if isinstance(thing, Axes):
-        thing = thing.get_figure(root=True)
-    if isinstance(thing, BaseTraceType):
-        thing = go.Figure(thing)
+    thing = _figure_of(thing)
+    if isinstance(thing, BaseFigure | BaseTraceType):
+        return _as_plotly(thing, title)
+    if isinstance(thing, Picture | Page):
+        return replace(thing, title=title) if title else thing
     if isinstance(thing, Figure):
         pyplot.close(thing)  # or the notebook would show it a second time
-    if isinstance(thing, go.Figure):
-        thing.layout.title.text = title or thing.layout.title.text
-        for scene in thing.select_scenes():
-            if scene.aspectmode in (None, "manual"):
-                scene.aspectratio = BOX | scene.aspectratio.to_plotly_json()
-    if isinstance(thing, Panel):
+        if title:
+            thing.suptitle(title)
         return thing
     if thing is None or isinstance(thing, str):
         raise ValueError(f"there is nothing to show in {thing!r}: return an array, a figure or a View")
@@ -46,12 +73,16 @@ def as_panel(thing: Any, title: str = "") -> Panel:
 
 
 def _holds_panels(thing: Any) -> bool:
-    """Whether this is a list of things to show, and not a list of numbers or of their rows."""
-    if not isinstance(thing, list | tuple):
+    """Whether this is a list of things to show, and not of numbers, their rows, or one figure's parts."""
+    if not isinstance(_figure_of(thing), list | tuple):
         return False
-    return not thing or any(
-        _holds_panels(part) or not np.isscalar(part) and not isinstance(part, list | tuple) for part in thing
-    )
+    numbers = flatten(thing, scalarp=lambda part: not isinstance(part, list | tuple))
+    return not thing or not all(map(np.isscalar, numbers))
+
+
+def _is_blank(panel: Panel) -> bool:
+    """After `plt.show()`, the current figure is a new one, with nothing on it."""
+    return isinstance(panel, Figure) and len(panel.get_children()) == 1
 
 
 def _is_stretchy(panel: Panel) -> bool:
@@ -128,6 +159,21 @@ def _slots(row: list[Panel], tallest: float) -> list[Slot]:
     ]
 
 
+def _groups(panels: Any) -> list[list[Panel]]:
+    """What was given to a View, as lists of panels that each start a row."""
+    if isinstance(panels, View):
+        return [[slot.panel for slot in row] for row in panels.rows]
+    if isinstance(panels, Mapping):
+        return [[as_panel(thing, str(title)) for title, thing in panels.items()]]
+    if not _holds_panels(panels):
+        groups = [[panels]]
+    elif any(map(_holds_panels, panels)):
+        groups = [one if _holds_panels(one) else [one] for one in panels]
+    else:
+        groups = [panels]
+    return [[panel for panel in map(as_panel, group) if not _is_blank(panel)] for group in groups]
+
+
 class View:
     """Panels, and a line of text that says what they show.
 
@@ -143,21 +189,13 @@ class View:
     'Eye'
     """
 
+    private = False
+    """Whether a demo drew it, so that it may show an upload. On a cell's last line it saves no still."""
+
     def __init__(self, panels: Any, text: str = "") -> None:
-        if isinstance(panels, Mapping):
-            panels = [as_panel(thing, str(title)) for title, thing in panels.items()]
-        panels = panels if _holds_panels(panels) else [panels]
-        groups = (
-            [one if _holds_panels(one) else [one] for one in panels]
-            if any(map(_holds_panels, panels))
-            else [panels]
-        )
-        rows = [row for group in groups for row in _in_rows([as_panel(thing) for thing in group])]
+        rows = [row for group in _groups(panels) for row in _in_rows(group)]
         self.rows = [_slots(row, TALLEST if len(rows) == 1 else 0.8 * TALLEST) for row in rows]
         self.panels = [panel for row in rows for panel in row]
         self.text = str(text)
-
-
-def as_view(drawn: Any) -> View:
-    """What a drawing function returned, as a View."""
-    return drawn if isinstance(drawn, View) else View(drawn)
+        if isinstance(panels, View):
+            self.text = "\n".join(filter(None, [panels.text, self.text]))

@@ -4,11 +4,9 @@ from .challenge import challenge
 from .comparing import show_difference
 from .exercise import Function, Verdict, exercise, printable
 from .registry import all_exercises, find
-from .running import Code, Step, judge_afresh, yours
+from .running import judge, redraw_demos, yours
 
 __all__ = [
-    "Code",
-    "Step",
     "all_exercises",
     "challenge",
     "check",
@@ -40,9 +38,11 @@ def check(answer: Function) -> Verdict:
     >>> verdict = check(double)
     Correct on its one case.
     """
-    verdict = judge_afresh(answer)
+    judgement = judge(answer)
+    verdict = judgement.verdict
     print(printable(verdict.message))
     show_difference(verdict.result, verdict.wanted)
+    redraw_demos(judgement)
     return verdict
 
 

@@ -1,5 +1,6 @@
 """Open challenges, which have a score where an exercise has an answer."""
 
+import copy
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
@@ -10,6 +11,13 @@ from .exercise import Verdict, blame, printable, written
 from .patience import Endless, time_limit
 
 PATIENCE = 60  # seconds
+
+
+def _on_copies(attempt: Any) -> Any:
+    """An attempt that cannot change the scorer's own arrays."""
+    if not callable(attempt):
+        return attempt
+    return wraps(attempt)(lambda *given, **named: attempt(*copy.deepcopy(given), **copy.deepcopy(named)))
 
 
 def challenge(words: str, goal: float, lower_is_better: bool = False) -> Callable[..., Any]:
@@ -23,7 +31,7 @@ def challenge(words: str, goal: float, lower_is_better: bool = False) -> Callabl
         def judge(attempt: Any, *more: Any) -> Verdict:
             try:
                 with time_limit(PATIENCE), np.errstate(all="ignore"):
-                    score = float(scorer(written(attempt), *more))
+                    score = float(scorer(_on_copies(written(attempt)), *more))
             except NotImplementedError:
                 return Verdict(False, f"Not tried yet. The goal is {goal:g}.", started=False)
             except (Exception, Endless) as error:
@@ -31,6 +39,7 @@ def challenge(words: str, goal: float, lower_is_better: bool = False) -> Callabl
             if not np.isfinite(score):
                 return Verdict(False, "No score: your attempt leads to NaN or infinity.")
             reached = score <= goal if lower_is_better else score >= goal
+            reached |= words.format(score) == words.format(goal)  # "1.2" must not miss a goal of 1.2
             remark = f"That reaches the goal of {goal:g}." if reached else f"The goal is {goal:g}."
             return Verdict(reached, f"{words.format(score)}. {remark}", result=score)
 

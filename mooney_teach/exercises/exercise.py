@@ -57,6 +57,11 @@ class Exercise:
         return self.solution.__name__
 
     @property
+    def lesson(self) -> str:
+        """The module that made it. Steps of one lesson may call one another."""
+        return getattr(self.cases, "__module__", "")
+
+    @property
     def source(self) -> str:
         """The solution as the learner might have written it, with no decorator or annotations."""
         text = textwrap.dedent(inspect.getsource(self.solution))

@@ -10,9 +10,9 @@ from .exercise import exercise
 
 
 def _images() -> list[tuple[Array, float]]:
-    # Each share falls between two pixels, so that > and >= agree.
     rng = np.random.default_rng(0)
-    return [(rng.random((10, 20)) ** power, share) for power, share in ((1, 0.25), (3, 0.4), (0.5, 0.7))]
+    cases = [(rng.random((10, 20)) ** power, share) for power, share in ((1, 0.25), (3, 0.4), (0.5, 0.7))]
+    return [*cases, (np.array([[0.1, 0.2, 0.5, 0.5], [0.5, 0.5, 0.8, 0.9]]), 0.5)]
 
 
 @exercise(
@@ -22,6 +22,9 @@ def _images() -> list[tuple[Array, float]]:
         "your tones are swapped. True means white.": lambda image, share: ~keep_black(image, share),
         "that leaves `share` white, not black.": lambda image, share: keep_black(image, 1 - share),
         "`share` counts pixels. It is not itself a brightness.": lambda image, share: image >= share,
+        "a pixel that ties with the threshold is white, so compare with >=.": (
+            lambda image, share: image > np.quantile(image, share)
+        ),
         "`np.percentile` counts to 100.": lambda image, share: keep_black(image, share / 100),
     },
 )

@@ -59,7 +59,7 @@ def _valley(guess: Array) -> float:
 
 
 @exercise(
-    lambda: [(np.array([1.0, 2.0]), 10.0), (np.array([0.0, 5.0, -1.0]), 0.5)],
+    lambda: [(np.array([1.0, 2.0]), 10.0), (np.array([0.0, 5.0, -1.0]), 0.5), (np.array([3, 4]), 0.5)],
     [
         "The rows of step * np.eye(len(guess)) are the moves.",
         "Stack guess + moves on guess - moves, with np.vstack.",

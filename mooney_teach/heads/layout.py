@@ -1,10 +1,14 @@
 """What the two networks take and give. Training and inference both read it from here.
 
-A network's picture is +1 for white, -1 for black, and 0 beyond the picture's edge. The reader
-also takes greys between them, scaled so that the face's 90th percentile is at BRIGHT.
+A network's picture is +1 for white, -1 for black, and 0 beyond the picture's edge. Both take greys between
+them too. The reader's are scaled so that the face's 90th percentile is at BRIGHT.
 """
 
+import numpy as np
+from scipy import ndimage
+
 from ..faces.frame import Alignment
+from ..support.arrays import Array
 from .model import EXPRESSIONS
 
 BRIGHT = 0.6
@@ -30,3 +34,13 @@ READER_MAPS = {
 READER_SUMMARY = {"face": 1, "clay": 1, "pose": 3, "light": 3, "expression": len(EXPRESSIONS)}
 CHART_UNIT = 40.0  # millimetres
 ANGLE_UNIT = 30.0  # degrees
+
+
+def finder_channels(pictures: Array) -> Array:
+    """What the finder is shown (..., h, w, 2) of pictures (..., h, w) that run from 0 to 1.
+
+    It sees each pixel's tone, and its contrast with its surroundings, which is alike for any skin.
+    """
+    logs = np.log(pictures + 0.05)
+    contrast = logs - ndimage.uniform_filter(logs, 21, axes=(-2, -1))
+    return np.stack([2 * pictures - 1, np.tanh(2 * contrast)], axis=-1)

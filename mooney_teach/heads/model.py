@@ -10,8 +10,9 @@ from functools import cache, cached_property
 import numpy as np
 from scipy import sparse
 
-from ..support.arrays import Array, Mask, read_arrays
+from ..support.arrays import Array, Mask, read_arrays, single
 from ..surfaces.raster import vertex_normals
+from .flesh import Eye, Gums
 
 MODE_STEP = 1 / 128  # millimetres
 SKIN, EYEBALL, TEETH, MOUTH = range(4)
@@ -77,10 +78,32 @@ class HeadModel:
         least, unbounded = -1.0 * np.equal(EXPRESSIONS, "mouth sideways"), np.full(self.identities, np.inf)
         return np.r_[-unbounded, least], np.r_[unbounded, np.full(len(EXPRESSIONS), 1.1)]
 
-    def vertices(self, coefficients: Array) -> Array:
-        """The mesh (V, 3) for K + E coefficients."""
+    def vertices(self, coefficients: Array, extra: Array | float = 0.0) -> Array:
+        """The mesh (V, 3) for K + E coefficients, with any `extra` offsets (C, 3) of the cage."""
         change = self.modes.reshape(-1, self.modes.shape[-1]) @ coefficients.astype(np.float32)
-        return self.smoothing @ (self.mean + change.reshape(-1, 3))
+        cage = single(self.mean + change.reshape(-1, 3) + extra)
+        for organ in self._organs:
+            organ.cover(cage)
+        return self.smoothing @ cage
+
+    @property
+    def cage_chart(self) -> Array:
+        """The chart (C, 3) of the cage's points, which are the mesh's first vertices."""
+        return self.chart[: len(self.mean)]
+
+    @cached_property
+    def mean_normals(self) -> Array:
+        """Unit normals (C, 3) of the mean cage."""
+        return vertex_normals(self.mean, self.coarse_triangles)
+
+    @cached_property
+    def _organs(self) -> list[Gums | Eye]:
+        part, is_left = self.part[: len(self.mean)], self.mean[:, 0] > 0
+        return [
+            Gums(self.mean, self.mean_normals, np.isin(part, (TEETH, MOUTH)), part == SKIN),
+            Eye(self.mean, self.mean_normals, (part == EYEBALL) & is_left, part == SKIN),
+            Eye(self.mean, self.mean_normals, (part == EYEBALL) & ~is_left, part == SKIN),
+        ]
 
     @cached_property
     def mean_vertices(self) -> Array:

@@ -3,7 +3,18 @@
 import numpy as np
 from PIL import Image, ImageDraw
 
-from ..support.arrays import Array
+from ..support.arrays import Array, single
+
+
+def blob(x: Array, y: Array, at: tuple[float, float] | Array, width: float, height: float) -> Array:
+    """A Gaussian bump, which is 1 `at` its middle."""
+    return np.exp(-(((x - at[0]) / width) ** 2 + ((y - at[1]) / height) ** 2).clip(max=30))
+
+
+def waves(points: Array, length: float, rng: np.random.Generator) -> Array:
+    """Random vectors (N, 3) of unit spread at points (N, 3), which change over about this `length`."""
+    directions, phases = rng.normal(0, 1 / length, (3, 24)), rng.uniform(0, 2 * np.pi, 24)
+    return np.cos(single(points @ directions + phases)) @ rng.normal(0, 12**-0.5, (24, 3))
 
 
 def smooth_noise(rng: np.random.Generator, size: int, across: float, down: float | None = None) -> Array:
@@ -29,12 +40,28 @@ def dead_leaves(rng: np.random.Generator, size: int) -> Array:
     return np.asarray(picture)
 
 
+def stripes(rng: np.random.Generator, size: int) -> Array:
+    """Bent and broken stripes (size, size), from 0 to 1, like stairs, ripples or the folds of a cloth."""
+    along = np.tensordot(rng.normal(0, 25, 2), np.indices((size, size)) / size, 1)
+    bends = sum(rng.exponential(9 / across) * smooth_noise(rng, size, across) for across in (2, 6, 18))
+    return (0.5 + 0.3 * np.sin(along + bends) + 0.2 * smooth_noise(rng, size, rng.uniform(2, 12))).clip(0, 1)
+
+
+def scenery(rng: np.random.Generator, size: int) -> Array:
+    """A picture (size, size), from 0 to 1, that is mottled, striped or cluttered."""
+    kind, roughness = rng.random(), rng.uniform(0.3, 0.8)
+    mottle = sum(
+        roughness**octave * smooth_noise(rng, size, rng.uniform(2, 7) * 2**octave) for octave in range(4)
+    )
+    if kind < 0.35:
+        return np.clip(rng.uniform(0.2, 0.7) + 0.25 * mottle, 0, 1)
+    pattern = stripes(rng, size) if kind < 0.5 else dead_leaves(rng, size)
+    return (pattern + rng.uniform(0, 0.2) * mottle).clip(0, 1)
+
+
 def ground(rng: np.random.Generator, size: int) -> Array:
-    """What is behind a head (size, size), from 0 to 1: black, white, mottled or cluttered."""
+    """What is behind a head (size, size), from 0 to 1: black, white, or scenery."""
     kind = rng.random()
     if kind < 0.5:
         return np.full((size, size), 0.0 if kind < 0.3 else 1.0, np.float32)
-    mottle = smooth_noise(rng, size, rng.uniform(2, 9)) + rng.random() * smooth_noise(rng, size, size / 8) / 2
-    if kind < 0.7:
-        return (rng.uniform(0.2, 0.7) + 0.3 * mottle).clip(0, 1)
-    return (dead_leaves(rng, size) + rng.uniform(0, 0.2) * mottle).clip(0, 1)
+    return scenery(rng, size)

@@ -12,6 +12,7 @@ from ..surfaces.meshes import CLAY
 from ..surfaces.raster import vertex_normals
 from ..surfaces.shading import light_from
 from .model import EXPRESSIONS, EYEBALL, MOUTH, SKIN, TEETH, head_model, on_face
+from .noise import blob
 
 PUPIL = (30.8, 33.6)  # on the chart, in millimetres
 LIP_LINE = -33.9
@@ -45,15 +46,11 @@ class Complexion:
     @classmethod
     def draw(cls, rng: np.random.Generator, male: float) -> "Complexion":
         skin = np.exp(rng.uniform(np.log(0.1), np.log(0.75)))
-        lined = rng.uniform(0.3, 1) * (rng.random() < 0.25)
+        lined = rng.uniform(0.3, 1) * (rng.random() < 0.27)
         fair = rng.random() < 0.2 + 0.6 * lined
         hair = rng.uniform(0.4, 1.5) * skin if fair else rng.uniform(0.01, 0.2) * np.sqrt(skin)
         bearded = rng.random() * (rng.random() < 0.6 * male)
         return cls(float(skin), float(hair), male, lined, bearded, rng.random() < (0.1 + 0.4 * lined) * male)
-
-
-def _blob(x: Array, y: Array, at: tuple[float, float] | Array, width: float, height: float) -> Array:
-    return np.exp(-(((x - at[0]) / width) ** 2 + ((y - at[1]) / height) ** 2).clip(max=30))
 
 
 def _brows(x: Array, y: Array, male: float, rng: np.random.Generator) -> Array:
@@ -69,9 +66,9 @@ def _patches(x: Array, y: Array, rng: np.random.Generator) -> Array:
     """Log albedo that is alike on both sides: shine, make-up, tired eyes, and patches anywhere."""
     shine, logs = rng.uniform(0, 0.8), np.zeros_like(x)
     for *at, width, height, share in SHINY_AND_DULL:
-        logs += shine * share * rng.uniform(0.3, 1.7) * _blob(x, y, rng.normal(at, 2.5), width, height)
+        logs += shine * share * rng.uniform(0.3, 1.7) * blob(x, y, rng.normal(at, 2.5), width, height)
     for at in rng.uniform((0, -75), (65, 75), (8, 2)):
-        logs += rng.normal(0, 0.14) * _blob(x, y, at, *rng.uniform(6, 24, 2))
+        logs += rng.normal(0, 0.14) * blob(x, y, at, *rng.uniform(6, 24, 2))
     return logs
 
 
@@ -81,27 +78,27 @@ def _lips(x: Array, y: Array, rng: np.random.Generator) -> Array:
     return expit((above - y) / 0.7) * expit((y - below) / 0.9) * (fullness > 0)
 
 
-def _wrinkles(x: Array, y: Array, rng: np.random.Generator) -> Array:
+def wrinkles(x: Array, y: Array, rng: np.random.Generator) -> Array:
     """Lines across the forehead, round the eyes, between the brows, and from the nose down past the mouth."""
     phase = rng.uniform(0, np.pi)
-    forehead = np.cos((y + 0.003 * x**2) / rng.uniform(2.5, 4) + phase) ** 8 * _blob(x, y, (0, 72), 50, 15)
-    crows_feet = np.cos(6 * np.arctan2(y - 33, x - 40) + phase) ** 4 * _blob(x, y, (56, 30), 8, 12)
+    forehead = np.cos((y + 0.003 * x**2) / rng.uniform(2.5, 4) + phase) ** 8 * blob(x, y, (0, 72), 50, 15)
+    crows_feet = np.cos(6 * np.arctan2(y - 33, x - 40) + phase) ** 4 * blob(x, y, (56, 30), 8, 12)
     bags = np.exp(-(((np.hypot((x - 32) / 1.2, y - 35) - rng.uniform(13, 19)) / 1.8) ** 2).clip(max=30))
     fold = x - 19 - rng.uniform(11, 17) * np.sin(np.clip(-y / 42, 0, 2) * np.pi / 2)
-    lines = forehead, crows_feet, bags * expit((28 - y) / 2), _blob(x, y, (6, 51), 1.6, 9)
-    return rng.uniform(0.2, 1, 5) @ [*lines, _blob(fold, y, (0, -25), 2.4, 26)]
+    lines = forehead, crows_feet, bags * expit((28 - y) / 2), blob(x, y, (6, 51), 1.6, 9)
+    return np.tensordot(rng.uniform(0.2, 1, 5), [*lines, blob(fold, y, (0, -25), 2.4, 26)], 1)
 
 
 def beard_cover(x: Array, y: Array, z: Array, rng: np.random.Generator) -> Array:
     """From 0 to 1, at points of the chart with x >= 0: a full beard, a goatee or a moustache."""
     full = expit((-15 + rng.uniform(0.3, 1.0) * (x - 33).clip(0) - 0.005 * x**2 - y) / 3)
     full *= (
-        expit((z + 45) / 5) * expit((y + rng.normal(90, 6)) / 4) * (1 - 0.7 * _blob(x, y, (20, -50), 14, 8))
+        expit((z + 45) / 5) * expit((y + rng.normal(90, 6)) / 4) * (1 - 0.7 * blob(x, y, (20, -50), 14, 8))
     )
     kind = rng.random()
-    if kind < 0.65:
+    if kind < 0.55:
         return full
-    return full * expit((32 - x) / 3) * (1 if kind < 0.85 else expit((y + 38) / 2))
+    return full * expit((32 - x) / 3) * (1 if kind < 0.75 else expit((y + 38) / 2))
 
 
 def _scalp(x: Array, y: Array, z: Array, rng: np.random.Generator) -> Array:
@@ -141,16 +138,16 @@ def paint(chart: Array, parts: Array, noise: Array, who: Complexion, rng: np.ran
     lips = _lips(x, y, rng) * front
     lipstick = rng.random() < 0.3 * (1 - who.male)
     skin *= 1 - rng.uniform(0.5, 0.85) * lips if lipstick else 1 - rng.uniform(0, 0.5) * lips
-    skin *= 1 + rng.uniform(0, 0.8) * front * _blob(x, y, (0, LIP_LINE - 5), 12, 2.5)  # a moist lower lip
-    parting = _blob(x, chart[:, 1], (0, LIP_LINE - 0.5), 32, rng.uniform(1, 2.6))
+    skin *= 1 + rng.uniform(0, 0.8) * front * blob(x, y, (0, LIP_LINE - 5), 12, 2.5)  # a moist lower lip
+    parting = blob(x, chart[:, 1], (0, LIP_LINE - 0.5), 32, rng.uniform(1, 2.6))
     skin *= 1 - rng.uniform(0.2, 0.9) * front * parting
-    skin *= 1 - rng.uniform(0.3, 0.85) * _blob(x, y, (9.5, -9), 4.5, 2.8)  # nostrils
-    skin *= 1 - rng.uniform(0, 0.5) * front * _blob(x, y, (rng.normal(28, 3), 34), 20, rng.uniform(8, 14))
-    skin *= 1 - rng.uniform(0.3, 0.95) * front * _blob(x, y, (32, 36), 16, rng.uniform(3.5, 7)) ** 0.7
+    skin *= 1 - rng.uniform(0.3, 0.85) * blob(x, y, (9.5, -9), 4.5, 2.8)  # nostrils
+    skin *= 1 - rng.uniform(0, 0.5) * front * blob(x, y, (rng.normal(28, 3), 34), 20, rng.uniform(8, 14))
+    skin *= 1 - rng.uniform(0.3, 0.95) * front * blob(x, y, (32, 36), 16, rng.uniform(3.5, 7)) ** 0.7
     skin *= 1 - rng.uniform(0, 0.55) * expit((x - rng.normal(52, 6)) / 9)  # cheeks darken toward the ears
 
     if who.lined:
-        skin *= np.exp(-0.9 * who.lined * front * _wrinkles(x, y + 0.6 * medium, rng))
+        skin *= np.exp(-0.6 * who.lined * front * wrinkles(x, y + 0.6 * medium, rng))
 
     brow_tone = min(who.hair, 0.7 * who.skin)
     skin += (brow_tone - skin) * (rng.uniform(0.45, 1.2) * front * _brows(x, y, who.male, rng)).clip(0, 1)

@@ -8,92 +8,20 @@ from scipy.special import expit
 
 from ..support.arrays import Array, Mask, single
 from ..surfaces.raster import rasterise, sunlit, vertex_normals
-from ..surfaces.shading import light_from, unit
+from ..surfaces.shading import unit
 from .hair import scalp_hair, thick_beard
-from .model import EXPRESSIONS, head_model, on_face
+from .lighting import Lighting
+from .model import head_model, on_face
 from .noise import smooth_noise
-from .paint import Complexion, paint, strangers_shading
+from .paint import Complexion, paint, strangers_shading, wrinkles
 from .pose import Camera, Pose
-from .props import Prop, accessories, shoulders
+from .props import Prop, accessories, body_under, joined, props_picture
+from .sitters import Sitter
+
+__all__ = ["Lighting", "Scene", "Sitter", "stage"]
 
 FIELD = 320.0  # millimetres across a scene
 GAMMA = 2.2
-
-
-def random_pose(rng: np.random.Generator) -> Pose:
-    """Any yaw up to a little past profile, with frontal heads commonest."""
-    yaw = rng.uniform(-95, 95) if rng.random() < 0.72 else rng.normal(0, 10)
-    return Pose(yaw, float(np.clip(rng.normal(0, 10.5), -35, 35)), rng.normal(0, 7))
-
-
-def random_expression(rng: np.random.Generator, smile: float | None = None) -> Array:
-    """Amounts (E,) of the EXPRESSIONS: a few at random, and perhaps a smile or an open mouth."""
-    amounts = dict(
-        zip(EXPRESSIONS, rng.exponential(0.2, len(EXPRESSIONS)) * (rng.random(len(EXPRESSIONS)) < 0.2))
-    )
-    parted = rng.random() < 0.12 and smile is None
-    for name, most in (("upper lip up", 0.5), ("lower lip down", 0.6), ("jaw open", 0.45)):
-        amounts[name] = parted * rng.uniform(0.1, 1) * most
-    amounts["mouth sideways"] = rng.normal(0, 0.08)
-    amounts["eyes closed"] = rng.uniform(0.5, 1) if rng.random() < 0.06 else rng.exponential(0.08)
-    if smile is None:
-        smile = rng.uniform(0.25, 1.1) * (rng.random() < 0.42)
-    teeth = smile * rng.uniform(0.5, 1) * (rng.random() < 0.72)
-    amounts["smile"] = smile
-    amounts["cheeks raised"] += smile * rng.uniform(0, 0.8)
-    for name, most in (("upper lip up", 1.5), ("lower lip down", 1.4), ("jaw open", 0.27)):
-        amounts[name] += teeth * rng.uniform(0.25, 1) * most
-    return np.minimum(list(amounts.values()), 1.1)
-
-
-@dataclass(frozen=True, eq=False)
-class Sitter:
-    """A person: K + E `coefficients` of the head model, and a complexion."""
-
-    coefficients: Array
-    complexion: Complexion
-
-    @classmethod
-    def draw(cls, rng: np.random.Generator, smile: float | None = None, spread: float = 1.0) -> "Sitter":
-        """A random person, whose identity has `spread` times the model's standard deviations."""
-        model = head_model()
-        identity = spread * rng.standard_normal(model.identities)
-        male = float(identity @ model.by_sex > 0)
-        return cls(np.concatenate([identity, random_expression(rng, smile)]), Complexion.draw(rng, male))
-
-
-@dataclass(frozen=True, eq=False)
-class Lighting:
-    """A `key` lamp (3,), an optional `second` one, `ambient` light, and how glossy the skin is."""
-
-    key: Array
-    second: Array | None = None
-    ambient: float = 0.05
-    gloss: float = 0.0
-    softness: float = 1.0  # millimetres of penumbra
-    shadows: bool = True
-
-    @classmethod
-    def draw(cls, rng: np.random.Generator, pose: Pose) -> "Lighting":
-        """Anything from a flash to a rim light. One in five is a photographer's even light."""
-        kind = rng.random()
-        if kind > 0.78:  # Mooney's own choice: one hard lamp, far to the side or high above
-            side = rng.choice([-1, 1]) * rng.uniform(55, 130) if kind > 0.83 else rng.uniform(-90, 90)
-            key = light_from(side, rng.uniform(-10, 45) if kind > 0.83 else rng.uniform(50, 80))
-            rim = light_from(-np.sign(side) * rng.uniform(95, 140), 20) if rng.random() < 0.2 else None
-            return cls(key, rim, rng.uniform(0.005, 0.06), rng.exponential(0.12), rng.exponential(1))
-        if kind < 0.2:
-            key = light_from(rng.normal(0, 12), rng.normal(12, 12))
-            return cls(key, None, rng.uniform(0.1, 0.6), rng.exponential(0.06), rng.uniform(1, 6))
-        side = (
-            rng.uniform(-75, 75) if rng.random() < 0.55 else np.clip(pose.yaw + rng.normal(0, 60), -120, 120)
-        )
-        key = light_from(side, np.clip(rng.normal(20, 20), -40, 70))
-        second = rng.uniform(0.1, 0.9) * light_from(-side + rng.normal(0, 40), rng.normal(10, 25))
-        gloss = rng.exponential(0.05) * (rng.random() < 0.5)
-        return cls(
-            key, second if rng.random() < 0.22 else None, rng.uniform(0.02, 0.25), gloss, rng.exponential(1.5)
-        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -160,37 +88,30 @@ class Scene:
                 direct *= blurred(lit, lighting.softness)
             brightness += (1 - lighting.ambient) * direct
         picture = np.full(figure.shape, ground, np.float32)
-        exposure = np.quantile(brightness[self.face[figure]], 0.9) + 1e-4
+        bright, brightest = np.quantile(brightness[self.face[figure]], [0.9, 0.995])
+        exposure = max(bright, brightest / 2) + 1e-4  # a sliver of light must not burn out
         picture[figure] = (0.75 * (brightness / exposure) ** (1 / GAMMA)).clip(0, 1)
         return picture
-
-
-def _joined(meshes: list[tuple[Array, Array]]) -> tuple[Array, Array]:
-    starts = np.cumsum([0] + [len(vertices) for vertices, _ in meshes])
-    triangles = np.vstack([triangles + start for (_, triangles), start in zip(meshes, starts)])
-    return np.vstack([vertices for vertices, _ in meshes], dtype=np.float32), triangles
 
 
 def _dress(
     who: Complexion, vertices: Array, pose: Pose, clutter: bool, rng: np.random.Generator
 ) -> list[Prop]:
-    model = head_model()
-    props, cage = [shoulders(who, pose, rng)], vertices[: len(model.mean)]
-    if not who.bald and rng.random() < 0.9:  # the rest have it cropped short
-        props += scalp_hair(cage, who, rng)
-    if who.bearded > 0.65:
+    model, props = head_model(), []
+    cage = vertices[: len(model.mean)]
+    if rng.random() < (0.6 if who.bald else 0.92):  # the rest have it cropped short
+        props += scalp_hair(cage, who, pose, rng)
+    if who.bearded > 0.6:
         props.append(thick_beard(cage, who, rng))
     return props + (accessories(who, model.to_landmarks[:2] @ vertices, pose, rng) if clutter else [])
 
 
-def _props_picture(props: list[Prop], camera: Camera, size: int) -> Array:
-    """Height, normal and albedo (S, S, 5) of the props."""
-    vertices, triangles = _joined([(prop.vertices, prop.triangles) for prop in props])
-    points, normals = camera.project(vertices), vertex_normals(vertices, triangles) @ camera.pose.rotation.T
-    albedo = np.concatenate([np.broadcast_to(prop.albedo, len(prop.vertices)) for prop in props])
-    return rasterise(points, triangles, (size, size)).picture(
-        np.column_stack([points[:, 2], normals, albedo])
-    )
+def _furrowed(normals: Array, chart: Array, depth: float, rng: np.random.Generator) -> Array:
+    """Normals (S, S, 3) of skin whose wrinkles are `depth` pixels deep. They are too fine for the mesh."""
+    x, y, z = np.moveaxis(np.nan_to_num(chart, nan=-100), -1, 0)
+    lines = wrinkles(np.abs(x), y + smooth_noise(rng, len(x), 25), rng) * expit(z / 4)
+    down, across = np.gradient(depth * lines)
+    return single(unit(normals + np.dstack([across, -down, 0 * down])))
 
 
 def stage(
@@ -222,7 +143,9 @@ def stage(
     """
     model, shape = head_model(), (size, size)
     camera = Camera(pose, size / FIELD, (size - 1) / 2, (size - 1) / 2)
-    vertices = model.vertices(sitter.coefficients)
+    vertices, who = model.vertices(sitter.coefficients, sitter.extra), sitter.complexion
+    if dressed:
+        vertices, props = body_under(vertices, who, pose, rng)
     if distance < np.inf:
         toward = single(pose.rotation[2])
         near = (vertices @ toward)[:, None]
@@ -237,22 +160,27 @@ def stage(
     head = coverage.picture(carried)
     head_normals, chart, bare = single(unit(head[..., 1:4])), head[..., 4:7], np.isfinite(head[..., 0])
 
-    albedo = np.where(bare, single(sitter.complexion.skin), np.nan)
+    albedo, skin_normals = np.where(bare, single(who.skin), np.nan), head_normals
     if painted:
         noise = np.array([smooth_noise(rng, size, blobs)[bare] for blobs in (9, 30, 90)])
         spots, shading = chart[bare], np.ones(1)
         if disguise:  # the brows are painted a little higher or lower, and unevenly
             spots[:, 1] -= disguise * (rng.normal(3, 3) + 2 * noise[0]) * expit((spots[:, 1] - 42) / 3)
             shading = coverage.picture(strangers_shading(rng))[bare] ** disguise
-        albedo[bare] = shading * paint(spots, head[bare, 7:], noise, sitter.complexion, rng)
-    nearest, meshes = np.dstack([head[..., 0], head_normals, albedo]), [(vertices, model.coarse_triangles)]
+        albedo[bare] = shading * paint(spots, head[bare, 7:], noise, who, rng)
+        if who.lined:
+            skin_normals = _furrowed(head_normals, chart, 1.3 * who.lined * camera.scale, rng)
+    nearest, solids = (
+        np.dstack([head[..., 0], skin_normals, albedo]),
+        [Prop(vertices, model.coarse_triangles)],
+    )
     if dressed:
-        props = _dress(sitter.complexion, vertices, pose, clutter, rng)
-        picture = _props_picture(props, camera, size)
+        props += _dress(who, vertices, pose, clutter, rng)
+        picture = props_picture(props, camera, size)
         in_front = picture[..., 0] > np.where(bare, head[..., 0], -np.inf)
         nearest[in_front], bare = picture[in_front], bare & ~in_front
-        meshes += [(prop.vertices, prop.triangles) for prop in props]
-    casters, caster_triangles = _joined(meshes)
+        solids += [prop for prop in props if prop.casts_shadow]
+    casters, caster_triangles = joined(solids)
     return Scene(
         camera,
         (model.to_landmarks @ points)[:, :2],

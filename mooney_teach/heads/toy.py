@@ -14,7 +14,8 @@ from .layout import SPAN
 from .model import head_model
 from .noise import ground
 from .pose import Camera, Pose
-from .scenes import FIELD, Lighting, Sitter, random_pose, stage
+from .scenes import FIELD, Lighting, Sitter, stage
+from .sitters import random_pose
 
 SKETCH = 96  # pixels across a sketch, which spans one face
 

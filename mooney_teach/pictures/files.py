@@ -79,6 +79,8 @@ def load_image(source: Source, max_side: int | None = None, colour: bool = False
     >>> load_image(picture, colour=True)[0, 0].tolist()
     [1.0, 0.0, 0.0]
     """
+    if isinstance(max_side, bool | np.bool_):
+        raise ValueError("the second argument is max_side. For colours, write colour=True")
     if max_side is not None and not (isinstance(max_side, Integral) and max_side >= 1):
         raise ValueError(f"max_side must be a whole number, at least 1, not {max_side!r}")
     if isinstance(source, str | os.PathLike):

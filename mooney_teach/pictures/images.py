@@ -7,8 +7,10 @@ from scipy import ndimage
 
 from ..support.arrays import Array, Mask, single
 from ..support.checks import as_grid, as_image, as_mask, as_numbers
+from .files import load_image
 
 SPECKLED = 0.035  # the share of its contrast by which a dithered picture differs from its local median
+SHADED = 0.0085  # the share by which the tones of a two-tone file may vary: compression and fading give less
 
 
 def as_grey(image: ArrayLike) -> Array:
@@ -19,8 +21,10 @@ def as_grey(image: ArrayLike) -> Array:
     return image if image.dtype == np.float64 else image.astype(np.float32, copy=False)
 
 
-def as_colours(picture: ArrayLike, name: str, like: tuple[int, ...] | None = None) -> Array:
+def as_colours(picture: ArrayLike | Image.Image, name: str, like: tuple[int, ...] | None = None) -> Array:
     """A colour, grey or two-tone picture as (H, W, 3) from 0 to 1. It must be shaped `like`, at any size."""
+    if isinstance(picture, Image.Image):  # its array would be a palette's numbers, and might lie on its side
+        picture = load_image(picture, colour=True)
     array = as_numbers(picture, name)
     if array.ndim < 2 or array.shape[2:] not in ((), (3,)) or not array.size:
         raise ValueError(
@@ -77,6 +81,20 @@ def _extremes(values: Array) -> tuple[float, float]:
     return (black, white) if black < white else (values.min(), values.max())
 
 
+def _shading(level: Array, where: Mask) -> float:
+    """How much an (H, W) picture varies within each tone, more slowly than grain and faster than a fade."""
+    changes = []
+    for tone in level > 0, level <= 0:
+        inner = where & ndimage.binary_erosion(tone, iterations=3, border_value=1)
+        near, far = (
+            ndimage.gaussian_filter(inner * level, sigma)[inner]
+            / ndimage.gaussian_filter(1.0 * inner, sigma)[inner]
+            for sigma in (2, 6)
+        )
+        changes += np.abs(near - far).tolist()
+    return float(np.median(changes or [0]))
+
+
 def two_tones_of(grey: Array, where: Mask) -> Array | None:
     """The tones of an (H, W) image if it is a two-tone one within `where`, and None if it is shaded.
 
@@ -98,7 +116,7 @@ def two_tones_of(grey: Array, where: Mask) -> Array | None:
         return None
     jumps = np.quantile(near[curve] / far[curve], 0.3)
     slides = np.median(near[beside] / far[beside]) if beside.any() else 0
-    if jumps - slides < 0.62:
+    if jumps - slides < 0.62 or _shading(level, where) > SHADED:  # a dark face jumps to its highlights too
         return None
     contrast = ndimage.maximum_filter(np.abs(level), 5).clip(1e-6)
     return np.where(contrast < 0.08, np.nan, (0.5 + 0.6 * level / contrast).clip(0, 1))

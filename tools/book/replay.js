@@ -34,17 +34,6 @@ const stirred = new Promise((done) => {
 });
 const plotly = () => stirred.then(() => run("plotly.js")).then(() => window.Plotly);
 
-// The recorded view that is nearest to what was asked for, among those that have the control that just moved.
-function nearest(views, controls, wanted, moved) {
-  const apart = ({ kind, labels }, at, positions) => {
-    const steps = Math.abs(positions[at] - wanted[at]);
-    if (at === moved) return 1000 * steps;
-    return kind === "slider" || kind === "player" ? steps / labels.length : Math.min(steps, 1) * (kind === "button" ? 0.1 : 2);
-  };
-  const distance = ({ positions }) => controls.reduce((sum, control, at) => sum + apart(control, at, positions), 0);
-  return views.reduce((best, view) => (distance(view) < distance(best) ? view : best));
-}
-
 async function replay(still, name) {
   const { controls, views, note, hasScene } = await load(name);
   if (hasScene && !hasWebGL()) return void add(still, "p", { className: "mt-note", textContent: "This browser has no WebGL, so this is a still picture." });
@@ -52,12 +41,12 @@ async function replay(still, name) {
   demo.className = "mt-demo tex2jax_ignore mathjax_ignore";
   const row = add(demo, "div", { className: "mt-controls" });
   const panels = mountPanels(demo, { plotly });
-  const inputs = controls.map((control, at) => addControl(row, control, () => choose(at), () => panels.root.ariaBusy === "true"));
+  const inputs = controls.map((control) => addControl(row, control, choose, () => panels.root.ariaBusy === "true"));
   let wanted;
 
-  function choose(moved) {
-    for (const [at, position] of Object.entries(controls[moved].rewinds)) inputs[at].show(position);
-    show(nearest(views, controls, inputs.map((input) => input.read()), moved));
+  // Every combination of the controls' settings is recorded.
+  function choose() {
+    show(views.find(({ positions }) => positions.every((position, at) => position === inputs[at].read())));
   }
 
   async function show(chosen) {

@@ -6,7 +6,7 @@ from typing import Any
 
 from ipywidgets import Button, FloatLogSlider
 
-from mooney_teach.display.board import Entry
+from mooney_teach.display.entries import Entry
 
 
 def is_menu(control: Any) -> bool:

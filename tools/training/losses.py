@@ -3,7 +3,8 @@
 import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
-from torch.nn.functional import normalize
+
+from .fields import unit
 
 Maps = dict[str, Tensor]
 
@@ -35,12 +36,13 @@ def with_error_bar(error: Tensor, log_bar: Tensor, weights: Tensor) -> tuple[Ten
 
 
 def reader_losses(got: Maps, want: Maps) -> Maps:
-    face = want["face"]
-    everywhere = face[..., None, None].expand_as(want["head"])
-    weights = everywhere * (want["head"] > 0.5) * torch.where(want["on_face"], 1, 0.12)
+    """Every target but "face" covers only the pictures that hold one, which come first."""
+    is_face = cross_entropy(got["face"], want["face"])
+    got = {name: values[: len(want["head"])] for name, values in got.items()}
+    weights = (want["head"] > 0.5) * torch.where(want["on_face"], 1, 0.12)
     chart, chart_bar = with_error_bar(distance(got["chart"], want["chart"]), got["log_chart_error"], weights)
     normals, normal_bar = with_error_bar(
-        distance(normalize(got["normals"], dim=1), want["normals"]), got["log_normal_error"], weights
+        distance(unit(got["normals"]), want["normals"]), got["log_normal_error"], weights
     )
     masks = sum(cross_entropy(got[name], want[name], reduction="none") for name in ("head", "bare"))
     # Absolute errors ask for the median, so a mouth that is probably shut is read as quite shut.
@@ -49,11 +51,11 @@ def reader_losses(got: Maps, want: Maps) -> Maps:
         "chart": 5 * chart,
         "normals": 11 * normals,
         "bars": 0.2 * (chart_bar + normal_bar),
-        "masks": mean(masks, everywhere),
+        "masks": masks.mean(),
         "albedo": 0.5 * mean((got["log_albedo"] - want["log_albedo"]).abs(), weights),
-        "face": cross_entropy(got["face"], face),
-        "clay": 0.1 * mean(cross_entropy(got["clay"], want["clay"], reduction="none"), face),
-        "pose": 0.5 * mean(distance(got["pose"], want["pose"]), face),
-        "light": 0.5 * mean(distance(got["light"], want["light"]), face),
-        "expression": 0.4 * mean(miss_in_expression, face),
+        "face": 1.5 * is_face,
+        "clay": 0.1 * cross_entropy(got["clay"], want["clay"]),
+        "pose": 0.5 * distance(got["pose"], want["pose"]).mean(),
+        "light": 0.5 * distance(got["light"], want["light"]).mean(),
+        "expression": 0.4 * miss_in_expression.mean(),
     }

@@ -32,7 +32,7 @@ class UNet(nn.Module):
         super().__init__()
         self.depths, self.ups, self.maps, self.summary = depths, ups, maps, summary
         layers: dict[str, nn.Module] = {}
-        for level, (before, width, depth) in enumerate(zip([3 if summary else 1, *widths], widths, depths)):
+        for level, (before, width, depth) in enumerate(zip([3 if summary else 2, *widths], widths, depths)):
             layers[f"down{level}"] = convolution(before, width, 3 if level else 4, stride=2)
             layers |= {f"stay{level}_{number}": convolution(width, width) for number in range(depth)}
         for level in range(len(widths) - 1 - ups, len(widths) - 1):
@@ -47,7 +47,8 @@ class UNet(nn.Module):
             layers["summary"] = nn.Conv2d(256, sum(summary.values()), 1)
         self.layers = nn.ModuleDict(layers)
 
-    def forward(self, x: Tensor) -> dict[str, Tensor]:
+    def forward(self, x: Tensor, mapped: int | None = None) -> dict[str, Tensor]:
+        """The summaries of a batch, and the maps of its first `mapped` pictures."""
         layers, skips, outputs = self.layers, [], {}
         if self.summary:
             across = torch.linspace(-1, 1, x.shape[-1]).expand_as(x)
@@ -62,8 +63,9 @@ class UNet(nn.Module):
             whole = layers["gather"](x).relu_().mean(dim=(2, 3), keepdim=True)
             outputs = named(layers["summary"](whole).flatten(1), self.summary)
             x = x + layers["scatter"](whole)
+        x = x[:mapped]
         for level in reversed(range(len(skips) - 1 - self.ups, len(skips) - 1)):
-            x = skips[level] + functional.interpolate(layers[f"narrow{level}"](x), scale_factor=2)
+            x = skips[level][:mapped] + functional.interpolate(layers[f"narrow{level}"](x), scale_factor=2)
             x = x + layers[f"up{level}"](x).relu_()
         return outputs | named(layers["maps"](x).contiguous(), self.maps)
 

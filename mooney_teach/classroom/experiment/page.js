@@ -20,6 +20,9 @@ const nextFrame = () => wait((wake) => requestAnimationFrame(wake));
 // ---- One participant's run, which is stored after every step ----
 
 let run = null;
+const linkedCode = (new URLSearchParams(location.search).get("code") ?? "").trim();
+// On a shared computer, each code's link has a run of its own.
+const storageKey = linkedCode ? `${plan.key} ${linkedCode.toLowerCase()}` : plan.key;
 
 function withStorage(action) {
   try {
@@ -30,7 +33,7 @@ function withStorage(action) {
   }
 }
 
-const save = () => withStorage(() => localStorage.setItem(plan.key, JSON.stringify(run)));
+const save = () => withStorage(() => localStorage.setItem(storageKey, JSON.stringify(run)));
 
 function shuffled(things) {
   const left = [...things];
@@ -249,7 +252,7 @@ async function welcome() {
       await ask("Thank you", ["Nothing has been recorded. You can close this page."], ["Go back"]);
     }
   }
-  element("code").value = new URLSearchParams(location.search).get("code") ?? "";
+  element("code").value = linkedCode;
   await ask("Face or no face?", plan.welcome, ["Start"], { code: true });
   const code = element("code").value.trim();
   run = newRun(code && `code-${code}`); // so that no spreadsheet takes it for a number, a date or a formula
@@ -267,12 +270,12 @@ async function main() {
   await Promise.all(Object.values(images).map((image) => new Promise((loaded) => (image.onload = loaded))));
   // A second tab follows the first, so that it cannot write an older run over a newer one.
   addEventListener("storage", (event) => {
-    if (event.key !== plan.key) return;
+    if (event.key !== storageKey) return;
     run = JSON.parse(event.newValue);
     resume();
   });
   withStorage(() => {
-    run = JSON.parse(localStorage.getItem(plan.key));
+    run = JSON.parse(localStorage.getItem(storageKey));
     localStorage.setItem("mooney-experiment", "storage works");
   });
   resume();

@@ -11,9 +11,9 @@ import pandas as pd
 from scipy.stats import mannwhitneyu
 
 import mooney_teach as mt
+from mooney_teach.course.tricks import TRICKS
 from mooney_teach.heads.pose import Pose
-from mooney_teach.heads.stimuli import Stimulus
-from mooney_teach.heads.tricks import TRICKS
+from mooney_teach.heads.simulator.stimuli import Stimulus
 
 from .heads import FIRST_SEED, is_found
 

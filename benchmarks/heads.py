@@ -13,7 +13,7 @@ import pandas as pd
 import mooney_teach as mt
 from mooney_teach.heads.pose import Pose
 from mooney_teach.heads.scenes import Scene, Sitter
-from mooney_teach.heads.stimuli import Stimulus
+from mooney_teach.heads.simulator.stimuli import Stimulus
 from mooney_teach.support.tables import mean_interval
 from mooney_teach.surfaces.shading import unit
 

@@ -1,36 +1,31 @@
 """The one entry point to the four methods."""
 
-import inspect
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .faces.frame import as_points
-from .heads import method as head
-from .heads.plausible import (
-    require_face,
-    require_frontal,
-    require_plausible,
-    require_positive,
-    require_upright,
-)
-from .heads.result import WholeHead
-from .heads.search import NoFace, clearness, confidence_from, places_of
+from .heads.finding.confidence import BELIEVED
+from .heads.finding.finder import Detection
+from .heads.finding.landmarks import look_at_landmarks
+from .heads.finding.reader import Prediction
+from .heads.finding.refusing import refusal, require_no_slip
+from .heads.finding.search import all_faces, best_prediction
+from .heads.method import head_for
+from .pictures.images import shrunk
 from .support.arrays import Array
 from .support.checks import as_choice, as_image, as_light, as_switch
 from .support.threads import one_thread
 from .surfaces.shading import light_from
-from .topdown import bayes, csh, kb
+from .topdown.frontal import FRONTAL_METHODS, check_options
 
-METHODS: dict[str, Callable[..., Any]] = {
-    "kb": kb.reconstruct,
-    "csh": csh.reconstruct,
-    "bayes": bayes.reconstruct,
-    "head": head.reconstruct,
-}
+METHODS = (*FRONTAL_METHODS, "head")
+MOST_YAW, MOST_PITCH = 22, 28  # degrees; beyond these, a frontal method flattens the nose into the cheek
+KEPT_SIDE = 1600  # pixels of the copy in which a result seeks the other faces
 
 
 @one_thread()
@@ -57,8 +52,8 @@ def reconstruct(
     light : (3,) array, optional
         Direction toward the light, in the image's axes. It is estimated unless given.
     check : bool
-        Refuse landmarks at which there is no face, or one turned too far for the method, and a picture that
-        seems to be a negative or not upright. Experiments that do such things on purpose pass False.
+        Refuse a face whose confidence is under 0.5, a picture that seems to be a negative or not upright, and
+        a head that is turned too far for the method. False gives the best guess, however unlikely.
     **options
         For "kb": `reference` (a Face) and `weights` (kb.Weights).
         For "csh": `faces` (a sequence of Face), `modes` and `smoothing`.
@@ -85,60 +80,68 @@ def reconstruct(
     points = None if landmarks is None else as_points(landmarks)
     if method is None:
         method = "head" if points is None else "bayes"
-    _check_options(as_choice(method, "method", METHODS), options)
+    check_options(as_choice(method, "method", METHODS), options)
     direction = None if light is None else as_light(light)
-    if direction is not None and method != "head":
+    if method != "head":
         _require_in_front(direction, yaw=0)
+        if points is not None and not check:
+            return FRONTAL_METHODS[method](image, points, direction, **options)
 
-    if points is not None:
-        result = _at_landmarks(image, points, method, direction, check, options)
-    elif method == "head":
-        result = _found(image, direction, check)
-    else:
-        found = _found(image, None, check)
-        require_frontal(found.pose.yaw, found.pose.pitch, method)
-        result = METHODS[method](image, found.landmarks, direction, **options)
-        result = replace(result, confidence=found.confidence, faces=found.faces)
-    if direction is not None and method == "head":
+    prediction = _predict(image, points, check)
+    if check and method != "head":
+        _require_frontal(prediction.pose.yaw, prediction.pose.pitch, method)
+    if method == "head":
+        result = head_for(prediction, image, points, direction)
         _require_in_front(direction, result.pose.yaw)
-    return result
+    else:
+        points = head_for(prediction, image, None, None).landmarks if points is None else points
+        result = FRONTAL_METHODS[method](image, points, direction, **options)
+    return replace(
+        result, confidence=prediction.confidence, find_faces=_face_finder(image, prediction.detection)
+    )
 
 
-def _found(image: Array, light: Array | None, check: bool) -> WholeHead:
-    """The head of the picture's main subject. A refusal names the likely cause."""
+def _predict(image: Array, points: Array | None, check: bool) -> Prediction:
+    """The networks' account of the main face, or of the one at some landmarks. A refusal names its cause."""
     try:
-        result = head.reconstruct(image, None, light)
-    except NoFace:
-        if check:
-            require_upright(image, -np.inf)
+        prediction = best_prediction(image) if points is None else look_at_landmarks(image, points)
+    except ValueError:
+        if check and points is not None:  # landmarks that are off the picture may be a known slip
+            require_no_slip(image, None, points)
         raise
+    if prediction and points is not None:
+        prediction.tones.require_both(prediction.face_in_square)
     if check:
-        require_upright(image, clearness(result.reading))
-        require_positive(result.reading)
-    return result
+        require_no_slip(image, prediction, points)
+    if prediction is None or check and prediction.confidence < BELIEVED:
+        raise refusal(prediction, points)
+    return prediction
 
 
-def _at_landmarks(
-    image: Array, points: Array, method: str, light: Array | None, check: bool, options: dict[str, Any]
-) -> Any:
-    if not check:
-        return METHODS[method](image, points, light, **options)
-    clear, reading = require_plausible(image, points, method)
-    result = METHODS[method](image, points, light, **options)
-    require_face(clear)  # last, since the method's own refusals name their cause
-    if method == "head" or reading is None:
-        return result
-    return replace(result, confidence=confidence_from(clear), faces=places_of([reading]))
+def _face_finder(image: Array, main: Detection) -> Callable[[], Array]:
+    """Few callers want every face, and the small ones take a while, so a result keeps a copy to search later."""
+    small = np.array(shrunk(image, KEPT_SIDE))
+    zoom = max(image.shape) / max(small.shape)
+    main = replace(main, x=main.x / zoom, y=main.y / zoom, span=main.span / zoom)
+    return partial(_faces_in, small, main, zoom)
 
 
-def _check_options(method: str, options: dict[str, Any]) -> None:
-    known = list(inspect.signature(METHODS[method]).parameters)[3:]
-    for name in options.keys() - set(known):
-        raise ValueError(f'"{method}" has no option {name!r}; it takes {", ".join(known) or "none"}')
+@one_thread()
+def _faces_in(small: Array, main: Detection, zoom: float) -> Array:
+    return zoom * all_faces(small, main)
 
 
-def _require_in_front(light: Array, yaw: float) -> None:
-    if light[2] < -1e-9 and light @ light_from(yaw) <= 0:
+def _require_frontal(yaw: float, pitch: float, method: str) -> None:
+    if abs(yaw) > MOST_YAW or abs(pitch) > MOST_PITCH:
+        turn = abs(yaw) if abs(yaw) > MOST_YAW else abs(pitch)
+        raise ValueError(
+            f'this head is turned by about {turn:.0f}°, which is too far for "{method}". '
+            'Choose the "head" method'
+        )
+
+
+def _require_in_front(light: Array | None, yaw: float) -> None:
+    if light is not None and light[2] < -1e-9 and light @ light_from(yaw) <= 0:
         raise ValueError(
             "that light is behind the face. It should point toward the lamp, with z toward the viewer"
         )

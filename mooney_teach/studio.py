@@ -13,9 +13,9 @@ from scipy import ndimage
 from .faces import Alignment, portrait
 from .faces.frame import as_points
 from .faces.portraits import portrait_colours
-from .heads.reader import Reading
+from .heads.finding.reader import Prediction
+from .heads.finding.search import NoFace, read_at_landmarks, square_round
 from .heads.result import WholeHead
-from .heads.search import NoFace, read_at_landmarks, sighting_of
 from .methods import reconstruct
 from .pictures.cutting import cut
 from .pictures.files import Source, load_image
@@ -52,11 +52,11 @@ class Sitting:
         """The same picture with other landmarks, which must be laid out like a face if there are five."""
         if len(landmarks) < 5:
             return replace(self, landmarks=landmarks, square=None, notice="")
-        face = sighting_of(landmarks)
+        face = square_round(landmarks)
         side = 1.4 * face.span
         square = Alignment(side / CLOSE_UP, complex(face.x - side / 2, face.y - side / 2))
         marked = replace(self, landmarks=landmarks, square=self.square or square, notice="")
-        marked.reading  # noqa: B018  it raises if the points are off the picture
+        marked.prediction  # noqa: B018  it raises if the points are off the picture
         return marked
 
     def found(self) -> "Sitting":
@@ -76,7 +76,7 @@ class Sitting:
         return replace(replace(self, square=None).marked(landmarks), notice=several if count > 1 else "")
 
     @cached_property
-    def reading(self) -> Reading:
+    def prediction(self) -> Prediction:
         """Where the face's pixels are, and whether they are two-tone."""
         if len(self.landmarks) < 5:
             raise ValueError(f"place all five landmarks first; there are {len(self.landmarks)}")
@@ -98,7 +98,7 @@ class Crop:
     """
 
     def __init__(self, sitting: Sitting) -> None:
-        self.sitting, reading, square = sitting, sitting.reading, sitting.square or Alignment()
+        self.sitting, prediction, square = sitting, sitting.prediction, sitting.square or Alignment()
         rows, columns = square.window(sitting.pixels.shape[:2], (CLOSE_UP, CLOSE_UP))
         step = square.scale
         self.placing = Alignment(step, complex(columns.start, rows.start) + max(step - 1, 0) * (0.5 + 0.5j))
@@ -106,8 +106,10 @@ class Crop:
         self.colours = colours_in(self.placing, sitting.pixels, shape)
         self.grey = self.placing.pull(sitting.image, shape)
         self.landmarks = self.placing.to_frame(sitting.landmarks)
-        self.face = reading.alignment.inverse.after(self.placing).pull(reading.face_in_square, shape) > 0.5
-        self.millimetre = reading.camera.scale * reading.alignment.scale / step
+        self.face = (
+            prediction.alignment.inverse.after(self.placing).pull(prediction.face_in_square, shape) > 0.5
+        )
+        self.millimetre = prediction.camera.scale * prediction.alignment.scale / step
 
     @cached_property
     def head(self) -> WholeHead:
@@ -190,7 +192,7 @@ class Studio:
     @property
     def is_ready_made(self) -> bool:
         """Whether the picture is two-tone already."""
-        return self.sitting.reading.tones.two_tone
+        return self.sitting.prediction.tones.two_tone
 
     def use_sample(self, name: str) -> None:
         """Work on a bundled portrait or, if `name` is "own", on the learner's picture again."""

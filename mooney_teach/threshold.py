@@ -3,7 +3,8 @@
 from numpy.typing import ArrayLike
 from scipy import ndimage
 
-from .heads.search import NoFace, find_face
+from .heads.finding.confidence import BELIEVED
+from .heads.finding.search import best_prediction
 from .pictures.cutting import threshold_for
 from .pictures.images import as_grey
 from .support.arrays import Array, Mask
@@ -58,14 +59,11 @@ def _check_scale(grey: Array, threshold: float) -> None:
 
 
 def _best_threshold(grey: Array, blurred: Array) -> float:
-    try:
-        reading = find_face(grey)
-    except NoFace:
+    prediction = best_prediction(grey)
+    if prediction is None or prediction.confidence < BELIEVED or prediction.tones.two_tone:
         return _between_the_tones(blurred)
-    if reading.tones.two_tone:
-        return _between_the_tones(blurred)
-    face = reading.face_in_square
-    return float(threshold_for(reading.alignment.pull(blurred, face.shape)[face], BLACK))
+    face = prediction.face_in_square
+    return float(threshold_for(prediction.alignment.pull(blurred, face.shape)[face], BLACK))
 
 
 def _between_the_tones(grey: Array) -> float:

@@ -9,7 +9,7 @@ import mooney_teach as mt
 from mooney_teach.ambiguity import sphere
 from mooney_teach.ambiguity.boundary import boundary_conditions, extrema, peaks
 from mooney_teach.ambiguity.curve import isophote, true_wire
-from mooney_teach.exercises.lesson04 import mirrored, wire
+from mooney_teach.course.lesson04 import mirrored, wire
 from mooney_teach.faces import held_out_faces
 
 LAP = np.linspace(0, 2 * np.pi, 721)

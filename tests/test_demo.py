@@ -21,7 +21,7 @@ from nbconvert import LatexExporter
 from PIL import Image
 from refresh_lessons import execute
 
-from mooney_teach.demos.common import counted, either_way
+from mooney_teach.course.common import counted, either_way
 from mooney_teach.display import Demo, Mesh, PathBox, Picture, Points, Relief, Upload, View, progress, show
 from mooney_teach.display.graphs import draw_graph
 from mooney_teach.display.snapshot import snapshot

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mooney_teach import solve_eikonal
-from mooney_teach.exercises.lesson03 import fast_march
+from mooney_teach.course.lesson03 import fast_march
 
 
 def seed_at(shape, *where):

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import ndimage
 
-from mooney_teach.heads.head import Head
-from mooney_teach.heads.model import EXPRESSIONS, EYEBALL, MOUTH, OPENINGS, TEETH, head_model
+from mooney_teach.heads.model.head import Head
+from mooney_teach.heads.model.morphable import EXPRESSIONS, EYEBALL, MOUTH, OPENINGS, TEETH, head_model
 from mooney_teach.heads.pose import Camera, Pose
 from mooney_teach.surfaces.raster import vertex_normals
 

@@ -13,10 +13,10 @@ from PIL import ExifTags, Image
 
 import mooney_teach as mt
 from mooney_teach.faces.reconstruction import difference
-from mooney_teach.heads.model import MOUTH, SKIN, TEETH, head_model, on_face
+from mooney_teach.heads.model.morphable import MOUTH, SKIN, TEETH, head_model, on_face
 from mooney_teach.heads.pose import Pose
 from mooney_teach.heads.scenes import Lighting, Sitter, stage
-from mooney_teach.heads.stimuli import Stimulus
+from mooney_teach.heads.simulator.stimuli import Stimulus
 from mooney_teach.pictures.images import resized
 
 MODEL = head_model()

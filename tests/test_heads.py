@@ -13,16 +13,17 @@ from scipy.spatial.transform import Rotation
 
 import mooney_teach as mt
 from mooney_teach.faces import portrait
-from mooney_teach.heads.fit import prior
-from mooney_teach.heads.head import Head, Spots
-from mooney_teach.heads.model import EXPRESSIONS, OPENINGS, SKIN, head_model, on_face
-from mooney_teach.heads.network import convolve
-from mooney_teach.heads.noise import dead_leaves, smooth_noise
-from mooney_teach.heads.paint import Complexion, paint, paint_space, strangers_shading
+from mooney_teach.heads.finding.network import convolve
+from mooney_teach.heads.fitting.fit import prior
+from mooney_teach.heads.model.fields import smooth_noise
+from mooney_teach.heads.model.head import Head, SurfacePoints
+from mooney_teach.heads.model.morphable import EXPRESSIONS, OPENINGS, SKIN, head_model, on_face
+from mooney_teach.heads.model.paint import Complexion, paint, paint_space, strangers_shading
 from mooney_teach.heads.pose import Camera, Pose
-from mooney_teach.heads.props import ellipsoid
 from mooney_teach.heads.scenes import Sitter, stage
-from mooney_teach.heads.stimuli import Stimulus
+from mooney_teach.heads.simulator.grounds import dead_leaves
+from mooney_teach.heads.simulator.props import ellipsoid
+from mooney_teach.heads.simulator.stimuli import Stimulus
 from mooney_teach.pictures.images import resized
 from mooney_teach.surfaces.raster import rasterise, sunlit, vertex_normals
 from mooney_teach.surfaces.shading import angle_between
@@ -78,7 +79,7 @@ def test_the_jacobians_against_finite_differences():
     )
     shares = sparse.eye_array(len(head.vertices), format="csr", dtype=np.float32)[cheeks]
     step = np.random.default_rng(0).normal(0, 0.01, len(head.coefficients) + 6)
-    spots, ahead, behind = (Spots(one, shares) for one in (head, head.moved(step), head.moved(-step)))
+    spots, ahead, behind = (SurfacePoints(one, shares) for one in (head, head.moved(step), head.moved(-step)))
     assert np.allclose(spots.motion() @ step, (ahead.places - behind.places) / 2, atol=2e-3)
     turned = (ahead.normals - behind.normals) / 2
     assert np.linalg.norm(spots.turning() @ step - turned) < 0.2 * np.linalg.norm(turned)  # it uses the cage
@@ -113,13 +114,13 @@ def test_a_disguise_paints_shading_on_and_leaves_the_shape_alone():
 
 def test_the_priors_step_leads_to_the_mean_head_as_the_reader_saw_it():
     result = mt.reconstruct(Stimulus(2, Pose(30, 15), 50, smile=0.8).white)
-    reading, last = result.reading, result.path[-1]
-    nodded = last.moved(0.1 * np.eye(len(prior(last, reading, None)[0]))[len(last.head.coefficients)])
-    believed = (reading.expression * ~(OPENINGS & reading.mouth_is_shut)).clip(0, 1.1)
-    back = nodded.moved(prior(nodded, reading, None)[0])
+    prediction, last = result.prediction, result.path[-1]
+    nodded = last.moved(0.1 * np.eye(len(prior(last, prediction, None)[0]))[len(last.head.coefficients)])
+    believed = (prediction.expression * ~(OPENINGS & prediction.mouth_is_shut)).clip(0, 1.1)
+    back = nodded.moved(prior(nodded, prediction, None)[0])
     assert np.allclose(back.head.coefficients, np.r_[np.zeros(MODEL.identities), believed])
-    assert back.head.camera.pose.pitch == pytest.approx(reading.pose.pitch, abs=0.3)
-    assert np.allclose(back.light, reading.light, atol=1e-5) and last.paint.any() and not back.paint.any()
+    assert back.head.camera.pose.pitch == pytest.approx(prediction.pose.pitch, abs=0.3)
+    assert np.allclose(back.light, prediction.light, atol=1e-5) and last.paint.any() and not back.paint.any()
 
 
 def test_heads_are_found_in_any_pose_and_beat_their_prior():

@@ -10,7 +10,7 @@ from mooney_teach.faces import MASK, Alignment, portrait
 from mooney_teach.faces.reconstruction import difference
 from mooney_teach.heads.pose import Pose
 from mooney_teach.heads.scenes import Lighting
-from mooney_teach.heads.stimuli import Stimulus
+from mooney_teach.heads.simulator.stimuli import Stimulus
 from mooney_teach.pictures.images import resized, shrunk
 from mooney_teach.topdown.cases import make_cases
 

@@ -10,12 +10,12 @@ import trimesh
 from PIL import Image
 
 import mooney_teach as mt
-from mooney_teach.demos import lesson11
+from mooney_teach.course import demos11 as lesson11
 from mooney_teach.faces import portrait
 from mooney_teach.faces.portraits import portrait_colours
 from mooney_teach.faces.reconstruction import difference
 from mooney_teach.heads.pose import Pose
-from mooney_teach.heads.stimuli import Stimulus
+from mooney_teach.heads.simulator.stimuli import Stimulus
 from mooney_teach.studio import UNDO_STEPS, Studio
 from tests.course import LESSONS, cells, closing_new_demos, run_cell
 from tests.driver import shown

@@ -18,8 +18,8 @@ from tqdm import trange
 from mooney_teach.faces import MASK, Face
 from mooney_teach.faces.population import DEPTH_STEP, pack
 from mooney_teach.faces.space import MODE_STEP
-from mooney_teach.heads.noise import smooth_noise
-from mooney_teach.heads.paint import Complexion, paint
+from mooney_teach.heads.model.fields import smooth_noise
+from mooney_teach.heads.model.paint import Complexion, paint
 from mooney_teach.support.arrays import Array, extend
 from mooney_teach.surfaces.shading import light_from, normals
 from mooney_teach.threshold import two_tone

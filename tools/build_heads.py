@@ -15,7 +15,7 @@ from population.heads import Person
 from population.space import mixtures
 from tqdm import tqdm
 
-from mooney_teach.heads.model import MODE_STEP
+from mooney_teach.heads.model.morphable import MODE_STEP
 from mooney_teach.support.arrays import Array
 from mooney_teach.surfaces.raster import vertex_normals
 

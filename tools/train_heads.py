@@ -30,7 +30,7 @@ from training.losses import finder_losses, reader_losses
 from training.muon import Muon
 from training.unet import UNet
 
-from mooney_teach.heads import layout
+from mooney_teach.heads.finding import layout
 
 ROOT = Path(__file__).parents[1]
 WEIGHTS = ROOT / "mooney_teach" / "heads" / "data"

@@ -3,11 +3,10 @@
 from .challenge import challenge
 from .comparing import show_difference
 from .exercise import Function, Verdict, exercise, printable
-from .registry import all_exercises, find
+from .registry import find
 from .running import judge, redraw_demos, yours
 
 __all__ = [
-    "all_exercises",
     "challenge",
     "check",
     "exercise",

@@ -63,12 +63,12 @@ class Exercise:
 
     @property
     def source(self) -> str:
-        """The solution as the learner might have written it, with no decorator or annotations."""
+        """The solution as the learner might have written it, with no decorator, annotations or docstring."""
         text = textwrap.dedent(inspect.getsource(self.solution))
         definition: Any = ast.parse(text).body[0]
         for argument in ast.walk(definition.args):
             argument.annotation = None  # type: ignore[attr-defined]
-        lines, first = text.splitlines(), definition.body[0]
+        lines, first = text.splitlines(), definition.body[bool(ast.get_docstring(definition))]
         body = [lines[first.lineno - 1][first.col_offset :], *lines[first.lineno :]]
         return f"def {self.name}({ast.unparse(definition.args)}):\n    " + "\n".join(body)
 
@@ -151,6 +151,7 @@ def printable(text: str) -> str:
     return text.replace("`", "'")
 
 
+COURSE = "mooney_teach.course"
 REGISTERED: dict[str, Exercise] = {}
 
 
@@ -187,10 +188,7 @@ def exercise(
     def register(solution: Solution) -> Solution:
         made = Exercise(solution, cases, hints, mistakes or {}, tolerance, essence, also_right)
         # A teacher's own exercise keeps its name, even if a lesson that uses the same name loads later.
-        if not (
-            solution.__module__.startswith((f"{__package__}.lesson", f"{__package__}.primers"))
-            and made.name in REGISTERED
-        ):
+        if not (made.lesson.startswith(COURSE) and made.name in REGISTERED):
             REGISTERED[made.name] = made
         return solution
 

@@ -2,19 +2,23 @@
 
 import os
 from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..heads.pose import Pose
 from ..pictures.cutting import cut
 from ..support.arrays import Array, Mask
 from ..support.saving import replace_file
 from ..surfaces.meshes import file_type_of
+from ..surfaces.pose import Pose
 from ..surfaces.shading import angular_error, normals
 from . import MASK
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class Reconstruction(ABC):
     """A face recovered from one image.
 
@@ -25,8 +29,6 @@ class Reconstruction(ABC):
         Unit vector toward the light, in the image's axes.
     confidence : float
         The chance that there is a face here, in about this pose. It is no measure of likeness.
-    faces : (N, 3) array
-        x, y and height in pixels of every face found in the picture, with this one first.
 
     Examples
     --------
@@ -39,11 +41,16 @@ class Reconstruction(ABC):
 
     method: str
     light: Array
-    confidence: float
-    faces: Array
+    confidence: float = field(default=np.nan, kw_only=True)
+    find_faces: Callable[[], Array] = field(default=lambda: np.empty((0, 3)), kw_only=True)
 
     def __repr__(self) -> str:
         return f"<Reconstruction by {self.method} from a {'two-tone' if self.two_tone else 'grey'} image>"
+
+    @cached_property
+    def faces(self) -> Array:
+        """x, y and height (N, 3) of every face in the picture, this one first. They are sought on first use."""
+        return self.find_faces()
 
     @property
     @abstractmethod

@@ -1,1 +1,1 @@
-"""Whole heads in any pose: a morphable model, a simulator, two small networks and a fit."""
+"""Whole heads in any pose. `method.py` joins the rooms: the model, the simulator, finding and fitting."""

@@ -1,6 +1,6 @@
 """What the "head" method returns: a whole head, and where it is in the picture."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -14,17 +14,16 @@ from ..support.arrays import Array, Mask
 from ..support.checks import as_count, as_generator, as_image, as_light
 from ..support.threads import one_thread
 from ..surfaces.meshes import mesh_file
-from . import pictures
-from .canvas import Canvas
-from .fit import another_explanation
-from .guess import Guess
-from .head import Head
-from .model import EXPRESSIONS, head_model
-from .paint import clay_colours
+from .finding.reader import Prediction
+from .fitting import pictures
+from .fitting.canvas import Canvas
+from .fitting.fit import another_explanation
+from .fitting.guess import Guess
+from .fitting.texture import vertex_colours
+from .model.head import Head
+from .model.morphable import EXPRESSIONS, head_model
+from .model.paint import clay_colours
 from .pose import Camera, Pose
-from .reader import Reading
-from .search import confidence_from, first_impression
-from .texture import vertex_colours
 
 UNSURE = 1.4  # millimetres: about how far a crease may lie from where the fit has put it
 AMBIENT = 0.05
@@ -36,23 +35,20 @@ class WholeHead(Reconstruction):
 
     Attributes
     ----------
-    reading : Reading
-        The networks' proposal.
+    prediction : Prediction
+        What the networks said.
     path : list of Guess
         Every step of the fit, in the reader's square. The last is this head.
     """
 
-    reading: Reading
+    prediction: Prediction
     path: list[Guess]
-    light: Array
     image_shape: tuple[int, int]
-    faces: Array = field(kw_only=True)
-    method: str = "head"
 
     @cached_property
     def head(self) -> Head:
         """The head, before the camera that took the picture."""
-        return self.path[-1].head.seen_by(self.path[-1].head.camera.moved(self.reading.alignment))
+        return self.path[-1].head.seen_by(self.path[-1].head.camera.moved(self.prediction.alignment))
 
     @property
     def vertices(self) -> Array:
@@ -71,7 +67,7 @@ class WholeHead(Reconstruction):
 
     @property
     def two_tone(self) -> bool:
-        return self.reading.tones.two_tone
+        return self.prediction.tones.two_tone
 
     @property
     def pose(self) -> Pose:
@@ -95,18 +91,14 @@ class WholeHead(Reconstruction):
     def fit(self) -> float:
         # Its own albedo could copy any picture, so the usual one is used.
         canvas = Canvas.round(self.head, self.image_shape, scale=0.6)
-        counted, white = pictures.counted_pixels(canvas, self.reading)
-        predicted = pictures.brightness(canvas, self.reading, self.path[-1], AMBIENT, own_paint=False)
+        counted, white = pictures.counted_pixels(canvas, self.prediction)
+        predicted = pictures.brightness(canvas, self.prediction, self.path[-1], AMBIENT, own_paint=False)
         return agreement(predicted[counted], white[counted] > 0.5) if counted.any() else 0.0
-
-    @property
-    def confidence(self) -> float:  # type: ignore[override]
-        return confidence_from(first_impression(self.reading))
 
     def normals_in_image(self) -> Array:
         """Unit normals (H, W, 3) in the picture, NaN off the head.
 
-        Each is the mesh's, averaged over where its spot may really lie. That is nearer the truth than a sharp
+        Each is the mesh's, averaged over where its point may really lie. That is nearer the truth than a sharp
         crease in slightly the wrong place.
         """
         canvas = self._canvas
@@ -114,8 +106,8 @@ class WholeHead(Reconstruction):
 
     def redrawn(self) -> Mask:
         """The two-tone picture (H, W) that this head predicts, with its fitted light and albedo, on black."""
-        counted, white = pictures.counted_pixels(self._canvas, self.reading)
-        predicted = pictures.brightness(self._canvas, self.reading, self.path[-1], AMBIENT)
+        counted, white = pictures.counted_pixels(self._canvas, self.prediction)
+        predicted = pictures.brightness(self._canvas, self.prediction, self.path[-1], AMBIENT)
         threshold = threshold_for(predicted[counted], np.mean(white[counted] < 0.5))
         return self._canvas.to_image(predicted) > threshold
 
@@ -130,7 +122,7 @@ class WholeHead(Reconstruction):
         (280, 224)
         """
         return np.nan_to_num(
-            self._canvas.to_image(pictures.imagined(self._canvas, self.reading, self.path[-1]))
+            self._canvas.to_image(pictures.imagined(self._canvas, self.prediction, self.path[-1]))
         )
 
     def relit(self, grey: ArrayLike, light: ArrayLike) -> Array:
@@ -171,7 +163,7 @@ class WholeHead(Reconstruction):
         """
         rng, best = as_generator(rng), self.path[-1]
         others = (
-            another_explanation(best, self.reading, rng) for _ in range(as_count(count, "count", 1, 1000))
+            another_explanation(best, self.prediction, rng) for _ in range(as_count(count, "count", 1, 1000))
         )
         return [replace(self, path=[self.path[0], other]) for other in others]
 

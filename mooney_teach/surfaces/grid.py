@@ -11,26 +11,24 @@ from ..support.arrays import Array, Mask
 WIDEST_BAND = 300
 
 
-def neighbour(mask: Mask, down: int, right: int) -> sparse.csr_array:
-    """The (N, N) matrix that fetches each pixel's neighbour; its row is zero where there is none."""
-    number = np.full(np.add(mask.shape, 2), -1)
+def difference_matrix(mask: Mask, down: int, right: int) -> sparse.csr_array:
+    """The (N, N) matrix that subtracts each pixel from one neighbour. With no neighbour, its row is zero."""
+    count = mask.sum()
     rows, columns = np.nonzero(mask)
-    number[rows + 1, columns + 1] = np.arange(len(rows))
-    other = number[rows + 1 + down, columns + 1 + right]
-    (have,) = np.nonzero(other >= 0)
-    return sparse.csr_array((np.ones(len(have)), (have, other[have])), shape=(len(rows), len(rows)))
-
-
-def _step(mask: Mask, down: int, right: int) -> sparse.csr_array:
-    fetch = neighbour(mask, down, right)
-    return fetch - sparse.diags_array(fetch.sum(axis=1))
+    number = np.full((mask.shape[0] + 2, mask.shape[1] + 2), -1)  # with a border of -1
+    number[rows + 1, columns + 1] = np.arange(count)
+    neighbours = number[rows + 1 + down, columns + 1 + right]
+    pixels = np.flatnonzero(neighbours >= 0)
+    ones, shape = np.ones(len(pixels)), (count, count)
+    theirs = sparse.csr_array((ones, (pixels, neighbours[pixels])), shape)
+    return theirs - sparse.csr_array((ones, (pixels, pixels)), shape)
 
 
 def slope_matrices(mask: Mask) -> tuple[sparse.csr_array, sparse.csr_array]:
     """Matrices Dx and Dy (N, N) with ``Dx @ depth[mask] == gradient(depth)[0][mask]``, and so for y."""
 
     def central(down: int, right: int) -> sparse.csr_array:
-        ahead, behind = _step(mask, down, right), _step(mask, -down, -right)
+        ahead, behind = difference_matrix(mask, down, right), difference_matrix(mask, -down, -right)
         sides = -ahead.diagonal() - behind.diagonal()
         return sparse.diags_array(1 / np.maximum(sides, 1)) @ (ahead - behind)
 
@@ -39,7 +37,7 @@ def slope_matrices(mask: Mask) -> tuple[sparse.csr_array, sparse.csr_array]:
 
 def laplacian(mask: Mask) -> sparse.csr_array:
     """The five-point Laplacian (N, N), with zero slope across the outline of the mask."""
-    return _step(mask, 0, 1) + _step(mask, 0, -1) + _step(mask, 1, 0) + _step(mask, -1, 0)
+    return sparse.csr_array(sum(difference_matrix(mask, *way) for way in ((0, 1), (0, -1), (1, 0), (-1, 0))))
 
 
 def factorise(matrix: sparse.sparray) -> Callable[[Array], Array]:

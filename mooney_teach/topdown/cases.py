@@ -7,10 +7,11 @@ from typing import Any
 
 from ..faces import MASK, Face, held_out_faces, mooney
 from ..faces.reconstruction import Reconstruction
-from ..methods import METHODS, reconstruct
 from ..support.arrays import Array, Mask
 from ..support.checks import as_choice, as_generator, as_instance, as_light, as_list, as_number
+from ..support.threads import one_thread
 from ..surfaces.shading import angular_error, light_from, normals
+from .frontal import FRONTAL_METHODS, check_options
 
 KINDS = {"clay": Face.clay, "textured": Face.textured, "photo": Face.photo}
 
@@ -56,14 +57,17 @@ class Case:
         """The two-tone image (160, 128)."""
         return mooney(self.grey, self.black)
 
+    @one_thread()
     def solve(self, method: str, grey: bool = False, shift: Sequence[float] = (0, 0), **options: Any) -> Any:
-        """Reconstruct, with landmarks moved by `shift` (x, y). As in the paper, only CSH gets the light.
+        """Reconstruct by "kb", "csh" or "bayes", with the landmarks moved by `shift` (x, y).
 
-        An experiment may misplace the face on purpose, so the method does not check that it is there.
+        As in the paper, only CSH gets the light. Nothing checks that the face is at the landmarks.
         """
-        options.setdefault("light", self.light if as_choice(method, "method", METHODS) == "csh" else None)
-        return reconstruct(
-            self.grey if grey else self.white, self.face.landmarks + shift, method, check=False, **options
+        light = options.pop("light", self.light if method == "csh" else None)
+        check_options(as_choice(method, "method", FRONTAL_METHODS), options)
+        image, landmarks = self.grey if grey else self.white, self.face.landmarks + shift
+        return FRONTAL_METHODS[method](
+            image, landmarks, None if light is None else as_light(light), **options
         )
 
     def error(self, result: Reconstruction) -> float:

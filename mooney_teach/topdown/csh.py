@@ -4,7 +4,6 @@ The paper gives only an outline. The constants here are the course's own, and le
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
@@ -17,7 +16,7 @@ from ..support.arrays import Array, single
 from ..support.checks import as_count, as_list, as_number
 from ..surfaces.shading import gradient
 from . import kb
-from .observation import Observation, observe
+from .observation import observe
 from .result import FrontalFace
 
 MODES = 40
@@ -37,60 +36,57 @@ def reconstruct(
     modes, smoothing = as_count(modes, "modes", 1), as_number(smoothing, "smoothing", 0, 100)
     observation = observe(image, landmarks)  # 0. line the faces up
     light = guess_light(image, landmarks) if light is None else light
-    faces = training_faces() if faces is None else faces
-    model = train(faces, light @ observation.alignment.rotation, modes)  # 1. couple images with shapes
-    coefficients = fit(model, observation)  # 2. fit the image
-    depth = model.mean_shape + smoothed(coefficients @ model.shape_modes, smoothing)  # 3. read off the shape
-    return FrontalFace("csh", unmask(depth), unmask(model.mean_shape), light, observation)
+    faces = training_faces() if faces is None else as_list(faces, "faces", Face)
+    if len(set(faces)) < 2:
+        raise ValueError("a statistical model needs at least two faces")
+    images, shapes = as_rows(list(dict.fromkeys(faces)), light @ observation.alignment.rotation)
+    P, Q = couple(images, shapes)  # 1. couple images with shapes
+
+    seen, mean_shape = observation.seen[MASK], shapes.mean(axis=0, dtype=float)
+    image, mean_image = observation.image[MASK][seen], images.mean(axis=0)[seen]
+    c = fit_coefficients(image, mean_image, P[:modes, seen], LIMIT)  # 2. fit the image
+    depth = mean_shape + smoothed(c @ Q[:modes], smoothing)  # 3. read off the shape
+    return FrontalFace("csh", light, unmask(depth), unmask(mean_shape), observation)
 
 
 def guess_light(image: ArrayLike, landmarks: ArrayLike) -> Array:
     """KB's estimate of the light. CSH knows no optics, so it cannot make one of its own."""
     observation = observe(image, landmarks, reference_face().landmarks)
-    return kb.direction(observation, kb.fit_lighting(observation, reference_face()))
+    return kb.direction(observation, kb.lighting_in(observation, reference_face()))
 
 
-@dataclass(frozen=True, eq=False)
-class CoupledModel:
-    """An image and a shape that share K coefficients, each in units of its standard deviation.
-
-    Attributes
-    ----------
-    mean_image, mean_shape : (N,) arrays
-    image_modes, shape_modes : (K, N) arrays
-    """
-
-    mean_image: Array
-    mean_shape: Array
-    image_modes: Array
-    shape_modes: Array
+def pca(samples: Array) -> tuple[Array, Array, Array]:
+    """The mean (N,), modes (F - 1, N) and coefficients (F, F - 1) of some samples (F, N)."""
+    mean = samples.mean(axis=0)
+    U, S, Vt = np.linalg.svd(samples - mean, full_matrices=False)
+    modes = Vt[: len(samples) - 1]
+    return mean, modes, (samples - mean) @ modes.T
 
 
-def train(faces: Sequence[Face], light: Array, modes: int = MODES) -> CoupledModel:
-    """Couple the images of at least two `faces`, under one `light` (3,), with their shapes."""
-    faces = as_list(faces, "faces", Face)
-    if len(set(faces)) < 2:
-        raise ValueError("a statistical model needs at least two faces")
-    images, shapes = _images(faces, light), np.array([face.depth[MASK] for face in faces], float)
-    shapes -= shapes.mean(axis=1, keepdims=True)
-    mean_image, mean_shape = images.mean(axis=0), shapes.mean(axis=0)
-    images -= mean_image
-    shapes -= mean_shape
-
-    # PCA of the joined rows, through their small Gram matrix. Dividing by the traces balances the halves.
-    gram = sum(part / part.trace() for part in (images @ images.T, shapes @ shapes.T))
-    variances, mixtures = np.linalg.eigh(gram)
-    kept = np.flatnonzero(variances > 1e-10)[::-1][:modes]
-    mixtures = mixtures[:, kept].T / np.sqrt(len(faces) - 1)  # each mode is a mixture of the faces
-    return CoupledModel(mean_image, mean_shape, mixtures @ images, mixtures @ shapes)
+def couple(images: Array, shapes: Array) -> tuple[Array, Array]:
+    """The image halves and the shape halves (F - 1, N) of the joint modes, each one standard deviation long."""
+    weight = np.sqrt(shapes.var(axis=0).sum() / images.var(axis=0).sum())
+    _, modes, coefficients = pca(np.hstack([weight * images, shapes]))
+    modes = modes * coefficients.std(axis=0, ddof=1)[:, None]
+    N = images.shape[1]
+    return modes[:, :N] / weight, modes[:, N:]
 
 
-def _images(faces: Sequence[Face], light: Array) -> Array:
-    """Pictures (F, N) of the faces under one light, each exposed to a mean brightness of 1."""
-    images = np.maximum([_image(face, light) for face in faces], 0, dtype=float)
+def fit_coefficients(image: Array, mean_image: Array, P: Array, limit: float) -> Array:
+    """The coefficients (K,) of the modes P (K, N) that best explain an image (N,), each clipped to a limit."""
+    standard = (image - image.mean()) / image.std()
+    matched = mean_image.mean() + mean_image.std() * standard
+    c = np.linalg.lstsq(P.T, matched - mean_image)[0]
+    return np.clip(c, -limit, limit)
+
+
+def as_rows(faces: Sequence[Face], light: Array) -> tuple[Array, Array]:
+    """Pictures (F, N) of some faces under one light, with a mean of 1, and their shapes, with a mean of 0."""
+    images = single(np.maximum([_image(face, light) for face in faces], 0))
     if not images.any(axis=1).all():
         raise ValueError("that light is behind the face, so there is nothing to train on")
-    return images / images.mean(axis=1, keepdims=True)
+    shapes = single([face.depth[MASK] for face in faces])
+    return images / images.mean(axis=1, keepdims=True), shapes - shapes.mean(axis=1, keepdims=True)
 
 
 def _image(face: Face, light: Array) -> Array:
@@ -103,15 +99,6 @@ def _image(face: Face, light: Array) -> Array:
 def _slopes(face: Face) -> Array:
     """A face's slopes (2, N), which take less memory than its normals."""
     return single([slope[MASK] for slope in gradient(face.depth)])
-
-
-def fit(model: CoupledModel, observation: Observation) -> Array:
-    """The coefficients (K,) that best explain the image, each clipped to LIMIT."""
-    seen = observation.seen[MASK]
-    image, mean, modes = observation.image[MASK][seen], model.mean_image[seen], model.image_modes[:, seen]
-    # Black and white lie far outside the training images' range: match gain and offset first.
-    image = (image - image.mean()) * mean.std() / image.std() + mean.mean()
-    return np.linalg.lstsq(modes @ modes.T, modes @ (image - mean))[0].clip(-LIMIT, LIMIT)
 
 
 def smoothed(change: Array, pixels: float = SMOOTHING) -> Array:

@@ -5,6 +5,7 @@ The paper gives no constants or boundary conditions, so those here are the cours
 
 from dataclasses import dataclass, fields
 from functools import partial
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,9 +17,12 @@ from ..pictures.images import transition_curve
 from ..support.arrays import Array
 from ..support.checks import as_instance, as_number
 from ..surfaces.grid import factorise, laplacian, slope_matrices
-from ..surfaces.shading import FRONTAL, normals, unit
+from ..surfaces.shading import FRONTAL, unit
+from ..surfaces.shading import normals as normals_of
 from .observation import Observation, observe
 from .result import FrontalFace
+
+Matrix: TypeAlias = sparse.csr_array
 
 
 def reconstruct(
@@ -32,16 +36,25 @@ def reconstruct(
     reference = reference_face() if reference is None else as_instance(reference, "reference", Face)
     weights = Weights() if weights is None else as_instance(weights, "weights", Weights)
     observation = observe(image, landmarks, reference.landmarks)  # 0. line the faces up
-    lighting = fit_lighting(observation, reference, light)  # 1. the light
-    depth = fit_depth(observation, reference, lighting, weights)  # 2. the depth
-    albedo = partial(fit_albedo, observation, reference, lighting, depth, weights)  # 3. albedo, if asked
+    start, image = unmask(reference.depth[MASK]), observation.image[MASK]
+    albedo = reference.texture[MASK] * observation.seen[MASK]  # a pixel that is off the picture says nothing
+    lighting = lighting_in(observation, reference, light)  # 1. the light
+
+    # Eq. 21 fades as the light nears the front, so the regulariser fades too, down to a floor.
+    fading = np.clip(2 * reference.texture[MASK].mean() * np.hypot(*lighting[1:3]), 0.6, 1) ** 2
+    R = regulariser(LAPLACIAN, weights.depth * stiffening(observation, weights.curve), weights.anchor)
+    change = depth_change(
+        image, albedo, normals_of(start)[MASK], lighting, DX, DY, fading * R
+    )  # 2. the depth
+    depth = start + unmask(change)
+
+    find_albedo = partial(_albedo, observation, reference, lighting, depth, weights)  # 3. albedo, if asked
     light = direction(observation, lighting) if light is None else light
-    return FrontalFace("kb", depth, unmask(reference.depth[MASK]), light, observation, albedo)
+    return FrontalFace("kb", light, depth, start, observation, find_albedo)
 
 
 DX, DY = slope_matrices(MASK)
 LAPLACIAN = laplacian(MASK)
-IDENTITY = sparse.eye_array(MASK.sum())
 
 
 @dataclass(frozen=True)
@@ -62,19 +75,55 @@ class Weights:
             as_number(getattr(self, weight.name), weight.name, 1e-9 if weight.name == "anchor" else 0)
 
 
-def harmonics(depth: Array) -> Array:
-    """Y(n) = (1, nx, ny, nz) of Eq. 19, as an (N, 4) array over the pixels of MASK."""
-    return np.insert(normals(np.where(MASK, depth, np.nan))[MASK], 0, 1, axis=1)
+def fit_light(image: Array, albedo: Array, normals: Array) -> Array:
+    """The four coefficients of Eq. 19, from an image (N,), an albedo (N,) and normals (N, 3)."""
+    harmonics = np.column_stack([np.ones(len(normals)), normals])
+    return np.linalg.lstsq(albedo[:, None] * harmonics, image)[0]
 
 
-def fit_lighting(observation: Observation, reference: Face, light: Array | None = None) -> Array:
-    """Step 1: the four coefficients of Eq. 19. Given the image's `light`, only its strength is fitted."""
-    seen = observation.seen[MASK]
-    design = reference.texture[MASK][:, None] * harmonics(reference.depth)
-    allowed = np.eye(4)
-    if light is not None:
-        allowed = np.column_stack([[1, 0, 0, 0], [0, *(light @ observation.alignment.rotation)]])
-    return allowed @ np.linalg.lstsq(design[seen] @ allowed, observation.image[MASK][seen])[0]
+def brightening(albedo: Array, normals: Array, lighting: Array, Dx: Matrix, Dy: Matrix) -> Matrix:
+    """The (N, N) matrix from a change of depth to the change of brightness that Eq. 21 predicts."""
+    tilt_toward_light = lighting[1] * Dx + lighting[2] * Dy
+    return sparse.diags_array(-albedo * normals[:, 2]) @ tilt_toward_light
+
+
+def regulariser(L: Matrix, stiffness: Array, anchor: float) -> Matrix:
+    """The (N, N) matrix R for which d @ R @ d is the weighted bending of d, plus a weak anchor."""
+    bending = L.T @ sparse.diags_array(stiffness) @ L
+    return bending + anchor * sparse.eye_array(len(stiffness))
+
+
+def depth_change(
+    image: Array, albedo: Array, normals: Array, lighting: Array, Dx: Matrix, Dy: Matrix, R: Matrix
+) -> Array:
+    """The smooth change of depth (N,) that best explains the image."""
+    shading = lighting[0] + normals @ lighting[1:]
+    residual = image - albedo * shading
+    A = brightening(albedo, normals, lighting, Dx, Dy)
+    return factorise(A.T @ A + R)(A.T @ residual)
+
+
+def albedo_change(image: Array, albedo: Array, normals: Array, lighting: Array, R: Matrix) -> Array:
+    """The smooth change of albedo (N,) that best explains the image."""
+    shading = lighting[0] + normals @ lighting[1:]
+    residual = image - albedo * shading
+    A = sparse.diags_array(shading)
+    return factorise(A.T @ A + R)(A.T @ residual)
+
+
+def stiffening(observation: Observation, weight: float) -> Array:
+    """A factor (N,) on each pixel's stiffness: 1 + `weight` near the transition curve, and 1 elsewhere."""
+    curve = transition_curve(observation.image > 0.5, observation.seen) & observation.two_tone
+    return 1.0 + weight * ndimage.binary_dilation(curve, iterations=2)[MASK]
+
+
+def lighting_in(observation: Observation, reference: Face, light: Array | None = None) -> Array:
+    """The lighting (4,) of an image. Given its `light` (3,), only the strength and the even glow are fitted."""
+    normals = normals_of(unmask(reference.depth[MASK]))[MASK]
+    if light is not None:  # keep only the part of each normal that lies along the light
+        light = light @ observation.alignment.rotation
+        normals = np.outer(normals @ light, light)
+    return fit_light(observation.image[MASK], reference.texture[MASK] * observation.seen[MASK], normals)
 
 
 def direction(observation: Observation, lighting: Array) -> Array:
@@ -83,43 +132,12 @@ def direction(observation: Observation, lighting: Array) -> Array:
     return observation.alignment.rotation @ unit([x, y, max(z, 0)] if x or y else FRONTAL)
 
 
-def roughness(observation: Observation, curve_weight: float) -> sparse.csr_array:
-    """The (N, N) matrix R for which d @ R @ d is the weighted sum of the squared Laplacian of d."""
-    weights = np.ones(MASK.shape)
-    if observation.two_tone:
-        curve = transition_curve(observation.image > 0.5, observation.seen)
-        weights += curve_weight * ndimage.binary_dilation(curve, iterations=2)
-    return LAPLACIAN.T @ sparse.diags_array(weights[MASK]) @ LAPLACIAN
-
-
-def leverage(reference: Face, lighting: Array) -> float:
-    """How strongly slope shows in brightness, from 0.6 under frontal light to 1 under a side light.
-
-    Eq. 21 fades with the light's tilt, so the regulariser fades too. The floor keeps frontal light,
-    where Eq. 21 says nothing, from dividing by zero.
-    """
-    return float(np.clip(2 * reference.texture[MASK].mean() * np.hypot(*lighting[1:3]), 0.6, 1))
-
-
-def fit_depth(observation: Observation, reference: Face, lighting: Array, weights: Weights) -> Array:
-    """Step 2: depth (160, 128) from Eq. 21, solved for its difference d from the reference."""
-    basis, albedo = harmonics(reference.depth), reference.texture[MASK] * observation.seen[MASK]
-    residual = observation.image[MASK] - albedo * (basis @ lighting)
-    # With the normal's length frozen at the reference's, brightness is linear in the slopes.
-    brightening = sparse.diags_array(-albedo * basis[:, 3]) @ (lighting[1] * DX + lighting[2] * DY)
-    restraint = weights.depth * roughness(observation, weights.curve) + weights.anchor * IDENTITY
-    system = brightening.T @ brightening + leverage(reference, lighting) ** 2 * restraint
-    return unmask(reference.depth[MASK] + factorise(system)(brightening.T @ residual))
-
-
-def fit_albedo(
+def _albedo(
     observation: Observation, reference: Face, lighting: Array, depth: Array, weights: Weights
 ) -> Array:
-    """Step 3: albedo (160, 128) from Eq. 19, with light and depth now fixed."""
-    shading = harmonics(depth) @ lighting * observation.seen[MASK]
-    residual = observation.image[MASK] - reference.texture[MASK] * shading
+    albedo, normals = reference.texture[MASK], normals_of(depth)[MASK]
+    shading = lighting[0] + normals @ lighting[1:]
+    image = np.where(observation.seen[MASK], observation.image[MASK], albedo * shading)
+    R = regulariser(LAPLACIAN, weights.albedo * stiffening(observation, weights.curve), 0.01)
     # In units of the mean shading, so that the weight does not depend on the reference's skin tone.
-    scale = np.mean(shading**2)
-    system = sparse.diags_array(shading**2 + 0.01 * scale)
-    system += weights.albedo * scale * roughness(observation, weights.curve)
-    return unmask(reference.texture[MASK] + factorise(system)(shading * residual)).clip(0)
+    return unmask(albedo + albedo_change(image, albedo, normals, lighting, np.mean(shading**2) * R)).clip(0)

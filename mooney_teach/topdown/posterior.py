@@ -33,7 +33,7 @@ class BayesianFace(FrontalFace):
         depth, prior = (face_space().depth(point.unknowns.shape) for point in (estimate, start))
         light = observation.alignment.rotation @ estimate.light if light is None else light
         return cls(
-            "bayes", depth, prior, light, observation, partial(unmask, estimate.albedo), estimate=estimate
+            "bayes", light, depth, prior, observation, partial(unmask, estimate.albedo), estimate=estimate
         )
 
     @cached_property

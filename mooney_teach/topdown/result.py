@@ -1,7 +1,7 @@
 """What the frontal methods return: a depth map in the face frame."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -9,11 +9,11 @@ from numpy.typing import ArrayLike
 
 from ..faces.frame import Alignment
 from ..faces.reconstruction import Reconstruction, agreement, to_unit_length
-from ..heads.pose import Pose
 from ..pictures.images import as_colours
 from ..support.arrays import Array, extend
 from ..support.threads import one_thread
 from ..surfaces.meshes import depth_file
+from ..surfaces.pose import Pose
 from ..surfaces.shading import normals, render
 from .observation import Observation
 
@@ -30,14 +30,10 @@ class FrontalFace(Reconstruction):
         The image as the method saw it.
     """
 
-    method: str
     heights: Array
     prior_heights: Array
-    light: Array
     observation: Observation
     find_albedo: Callable[[], Array] | None = None
-    confidence: float = field(default=np.nan, kw_only=True)
-    faces: Array = field(default_factory=lambda: np.empty((0, 3)), kw_only=True)
 
     @property
     def two_tone(self) -> bool:
@@ -57,7 +53,7 @@ class FrontalFace(Reconstruction):
 
     @property
     def prior(self) -> "FrontalFace":
-        return FrontalFace(self.method, self.prior_heights, self.prior_heights, self.light, self.observation)
+        return FrontalFace(self.method, self.light, self.prior_heights, self.prior_heights, self.observation)
 
     @cached_property
     def albedo(self) -> Array | None:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from mooney_teach.course.lesson02 import score_normals
 from mooney_teach.exercises import yours
-from mooney_teach.exercises.lesson02 import score_normals
 from tests.claims.reading import lesson_fixture, numbers
 
 lesson = lesson_fixture(2)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import mooney_teach as mt
-from mooney_teach.exercises.lesson03 import score_seeds
+from mooney_teach.course.lesson03 import score_seeds
 from tests.claims.reading import lesson_fixture, numbers
 
 lesson = lesson_fixture(3)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import pdist
 
-from mooney_teach.exercises.lesson04 import closing_angle, directions, mirrored, score_wire, wire
+from mooney_teach.course.lesson04 import closing_angle, directions, mirrored, score_wire, wire
 from tests.claims.reading import lesson_fixture, numbers
 
 lesson = lesson_fixture(4)

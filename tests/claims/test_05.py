@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from mooney_teach.ambiguity.sphere import Swinging, Winding, power_family, sphere_slope
-from mooney_teach.exercises.lesson05 import score_impostor
+from mooney_teach.course.lesson05 import score_impostor
 from tests.claims.reading import lesson_fixture, numbers
 
 LAP = np.linspace(0, 2 * np.pi, 361)

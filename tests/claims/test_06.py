@@ -10,8 +10,8 @@ import mooney_teach as mt
 from mooney_teach.ambiguity.boundary import boundary_conditions
 from mooney_teach.ambiguity.face import rounds
 from mooney_teach.ambiguity.rules import Rules
+from mooney_teach.course.lesson06 import bending_energy, score_twin
 from mooney_teach.exercises import yours
-from mooney_teach.exercises.lesson06 import bending_energy, score_twin
 from mooney_teach.faces import held_out_faces
 from tests.claims.reading import lesson_fixture
 

@@ -8,7 +8,7 @@ import mooney_teach as mt
 from mooney_teach.exercises import yours
 from mooney_teach.heads.pose import Pose
 from mooney_teach.heads.scenes import Lighting
-from mooney_teach.heads.stimuli import Stimulus
+from mooney_teach.heads.simulator.stimuli import Stimulus
 from tests.claims.reading import lesson_fixture
 
 lesson = lesson_fixture(11)

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from mooney_teach.demos.lesson12 import hidden_face
+from mooney_teach.course.demos12 import hidden_face
 from mooney_teach.exercises import yours
-from mooney_teach.heads.network import network
+from mooney_teach.heads.finding.network import network
 from tests.claims.reading import lesson_fixture, numbers
 
 lesson = lesson_fixture(12)

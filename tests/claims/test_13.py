@@ -8,8 +8,8 @@ import pandas as pd
 import mooney_teach as mt
 from mooney_teach.exercises import yours
 from mooney_teach.faces.reconstruction import difference
-from mooney_teach.heads.fit import STEPS
-from mooney_teach.heads.model import EXPRESSIONS, head_model
+from mooney_teach.heads.fitting.fit import STEPS
+from mooney_teach.heads.model.morphable import EXPRESSIONS, head_model
 from mooney_teach.heads.pose import Pose
 from mooney_teach.surfaces.shading import angle_between
 from tests.claims.reading import lesson_fixture, numbers

@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 from scipy.spatial.transform import Rotation
 
-from mooney_teach.heads.model import EXPRESSIONS, EYEBALL, SKIN, on_face
+from mooney_teach.heads.model.morphable import EXPRESSIONS, EYEBALL, SKIN, on_face
 from mooney_teach.support.arrays import Array, Mask
 from mooney_teach.surfaces.meshes import MM_PER_PIXEL
 from mooney_teach.surfaces.raster import vertex_normals

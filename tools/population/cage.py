@@ -5,7 +5,7 @@ MakeHuman's skin is cut at four rings. Eyeballs, teeth and the foot of the neck 
 
 import numpy as np
 
-from mooney_teach.heads.model import EYEBALL, MOUTH, SKIN, TEETH
+from mooney_teach.heads.model.morphable import EYEBALL, MOUTH, SKIN, TEETH
 from mooney_teach.support.arrays import Array, Mask
 
 from .assets import NOSE_TIP, Assets

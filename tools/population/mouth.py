@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mooney_teach.heads.model import EYEBALL
+from mooney_teach.heads.model.morphable import EYEBALL
 from mooney_teach.support.arrays import Array
 
 from .cage import LIP_LINING, Cage

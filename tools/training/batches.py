@@ -7,9 +7,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from mooney_teach.heads import layout
-from mooney_teach.heads.model import EXPRESSIONS, on_face
-from mooney_teach.heads.scenes import FIELD
+from mooney_teach.heads.finding import layout
+from mooney_teach.heads.model.morphable import EXPRESSIONS, on_face
+from mooney_teach.heads.simulator.staging import FIELD
 
 from .fields import blobs, chance, direction, normal, plane, sample, uniform, unit
 from .library import LABEL_STEPS, LAMPS, SHELF, Library

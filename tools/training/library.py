@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from tqdm import tqdm
 
-from mooney_teach.heads.model import EXPRESSIONS
-from mooney_teach.heads.noise import scenery
+from mooney_teach.heads.model.morphable import EXPRESSIONS
 from mooney_teach.heads.scenes import Lighting, Sitter, stage
-from mooney_teach.heads.sitters import random_pose
-from mooney_teach.heads.things import still_life
+from mooney_teach.heads.simulator.grounds import scenery
+from mooney_teach.heads.simulator.sitters import random_pose
+from mooney_teach.heads.simulator.things import still_life
 from mooney_teach.support.arrays import Array
 from mooney_teach.support.threads import one_thread
 from mooney_teach.surfaces.shading import light_from

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from mooney_teach.heads import layout
+from mooney_teach.heads.finding import layout
 
 from .fields import blobs, blur, chance, normal, plane, sample, uniform
 

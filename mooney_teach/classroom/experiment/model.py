@@ -5,7 +5,7 @@ import os
 import numpy as np
 import pandas as pd
 
-from ...heads.search import CLEAR_ENOUGH
+from ...heads.finding.search import CLEAR_ENOUGH
 from ...support.progress import Progress, text_bar
 from ...support.saving import as_path
 from ..stimuli.foils import clearness

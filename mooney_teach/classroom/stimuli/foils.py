@@ -8,7 +8,7 @@ import numpy as np
 from scipy import ndimage
 
 from ...faces.scramble import scrambled
-from ...heads import search
+from ...heads.finding import search
 from ...pictures.cutting import cut
 from ...support.arrays import Array, Mask
 from ...support.threads import one_thread

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import ndimage
 
 from ...faces.frame import Alignment
-from ...heads.layout import SPAN
+from ...heads.finding.layout import SPAN
 from ...heads.result import WholeHead
 from ...methods import reconstruct
 from ...support.arrays import Array, extend
@@ -28,23 +28,23 @@ def cropped(
     Flat light would cut to a stencil. So by default the face gets a new lamp, `sides` degrees to the right.
     """
     head = cast(WholeHead, reconstruct(image))
-    reading = head.reading
+    prediction = head.prediction
     if head.two_tone:
         raise ValueError("the picture has two tones already, so it has no grey original")
-    sighting = reading.sighting
-    if sighting.span / SPAN < SMALLEST:
+    detection = prediction.detection
+    if detection.span / SPAN < SMALLEST:
         raise ValueError("the face is too small: its eyes must be about 20 pixels apart, or more")
 
-    factor = sighting.span / SPAN * FIELD / size * np.exp(-1j * np.radians(sighting.roll))
-    to_image = Alignment(factor, complex(sighting.x, sighting.y) - factor * (1 + 1j) * (size - 1) / 2)
+    factor = detection.span / SPAN * FIELD / size * np.exp(-1j * np.radians(detection.roll))
+    to_image = Alignment(factor, complex(detection.x, detection.y) - factor * (1 + 1j) * (size - 1) / 2)
     facts = {"faces": len(head.faces), "yaw": head.pose.yaw, "pitch": head.pose.pitch}
     if relight:
         side, up = lamp(rng, head.pose.yaw, sides)
         image = head.relit(image, to_image.rotation @ light_from(side, up))
         facts |= {"light_side": side, "light_up": up}
     grey = to_image.pull(image, (size, size))
-    to_square = reading.alignment.inverse.after(to_image)
-    face = to_square.pull(reading.face_in_square.astype(float), (size, size)) > 0.5
+    to_square = prediction.alignment.inverse.after(to_image)
+    face = to_square.pull(prediction.face_in_square.astype(float), (size, size)) > 0.5
     inside = np.isfinite(grey)
     if np.mean(~inside[face]) > MOST_CUT_OFF:
         raise ValueError("the edge of the picture cuts off part of the face")
@@ -53,10 +53,10 @@ def cropped(
 
     height, width = image.shape
     facts |= {
-        "crop_x": (sighting.x + 0.5) / width,
-        "crop_y": (sighting.y + 0.5) / height,
+        "crop_x": (detection.x + 0.5) / width,
+        "crop_y": (detection.y + 0.5) / height,
         "crop_width": to_image.scale * size / width,
-        "crop_roll": sighting.roll,
+        "crop_roll": detection.roll,
         "enlargement": 1 / to_image.scale,
         "padding": float(np.mean(~inside)),
     }

@@ -4,10 +4,10 @@ import io
 
 import numpy as np
 
-from ...heads.model import head_model
+from ...heads.model.morphable import head_model
 from ...heads.pose import Pose
-from ...heads.scenes import FIELD as SCENE_FIELD
 from ...heads.scenes import Lighting, Sitter, stage
+from ...heads.simulator.staging import FIELD as SCENE_FIELD
 from ...support.threads import one_thread
 from ...surfaces.meshes import mesh_file
 from ...surfaces.shading import light_from, unit

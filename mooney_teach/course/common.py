@@ -1,0 +1,73 @@
+"""Controls and measures that several lessons share."""
+
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+from matplotlib.figure import Figure
+from scipy import ndimage
+
+from ..display import BLUE, GREY, ORANGE, Mesh, Picture
+from ..display.surfaces import STUDIO_LIGHT
+from ..faces import MASK, unmask
+from ..faces.reconstruction import Reconstruction
+from ..pictures.images import transition_curve
+from ..support.arrays import Array, Mask
+
+
+def counted(number: int, thing: str, things: str = "") -> str:
+    """Such as "1 mode" or "3 modes"."""
+    return f"{number:,} {thing if number == 1 else things or thing + 's'}"
+
+
+def either_way(degrees: float, positive: str, negative: str) -> str:
+    """Such as "20° to the left", where a minus sign would make the reader think."""
+    return f"{abs(degrees):.0f}° {positive if round(degrees) >= 0 else negative}"
+
+
+def differing(first: Mask, second: Mask, where: Mask) -> str:
+    """A sentence that counts the pixels in `where` on which two two-tone images disagree."""
+    count = (first != second)[where].sum()
+    return f"{count:,} of {where.sum():,} pixels {'differs' if count == 1 else 'differ'}"
+
+
+def near_the_curve(white: Array) -> Mask:
+    """Which of the tones (N,) on MASK lie within two steps of the transition curve."""
+    return ndimage.binary_dilation(transition_curve(unmask(white) > 0.5, MASK), iterations=2)[MASK]
+
+
+def blank_paper(width: float, height: float) -> Any:
+    """Blank axes as wide as the page. Places on them are complex numbers, x + iy."""
+    figure = Figure((10, 10 * height / width))
+    figure.set_layout_engine("none")
+    paper = figure.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(0, height), autoscale_on=False)
+    paper.set_axis_off()
+    return paper
+
+
+def profiles(shapes: dict[str, Array]) -> Figure:
+    """Some shapes (N,) on MASK, cut down the middle and across the nose. The first, the truth, is in black."""
+    graph = Figure((10, 3))
+    down, across = graph.subplots(1, 2, width_ratios=[3, 2], sharey=True)
+    for (name, shape), colour in zip(shapes.items(), ["black", GREY, ORANGE, BLUE]):
+        depth = unmask(shape - shape.mean())
+        down.plot(depth[:, 64], color=colour, lw=2, label=name)
+        across.plot(depth[76], color=colour, lw=2)
+    down.set(xlabel="from the forehead to the chin", ylabel="height, pixels", xticks=[], ylim=(-3, 34))
+    across.set(xlabel="across the nose", xlim=(34, 94), xticks=[])
+    down.legend(loc="upper left")
+    return graph
+
+
+def head_figure(
+    title: str, vertices: Array, triangles: Array, colour: Array | None = None, **options: Any
+) -> go.Figure:
+    """A head, `vertices` (V, 3) in millimetres, at the size that all heads share. Options are `Mesh`'s."""
+    return Mesh(title, vertices, triangles, colour, centre=(0, 18, -35), radius=150, **options)
+
+
+def laid_over(title: str, image: Array, result: Reconstruction) -> Picture:
+    """A result as blue clay, seen through to the picture (H, W) that it came from."""
+    shading = (0.15 + 0.85 * (result.normals_in_image() @ STUDIO_LIGHT).clip(0))[..., None]
+    under = np.asarray(image, float)[..., None] * np.ones(3)
+    return Picture(title, np.where(np.isnan(shading), under, 0.2 * under + 0.8 * shading * [0.72, 0.88, 1]))

@@ -1,0 +1,126 @@
+"""Lesson 04's exercises: another 3D shape for a transition curve."""
+
+import numpy as np
+
+from ..exercises import challenge, exercise
+from ..exercises.exercise import Function
+from ..support.arrays import Array
+
+
+def _gradients() -> list[tuple[Array, Array]]:
+    pairs = (([1.0, 2.0], [1.0, 0.0]), ([0.5, -0.3], [0.6, 0.8]), ([-2.0, 1.0], [-0.8, 0.6]))
+    return [(np.array(gradient), np.array(t)) for gradient, t in pairs]
+
+
+@exercise(
+    _gradients,
+    [
+        "The part of the gradient that lies along t is the vector `(gradient @ t) * t`.",
+        "Take that part away once, and you are on the mirror. How often, to reach the other side?",
+    ],
+    {
+        "that only removes the part along t. Take it away twice.": lambda old, t: old - (old @ t) * t,
+        "you mirrored in t. The mirror is at right angles to it.": lambda old, t: -mirrored(old, t),
+        "that is the gradient of alpha. Add the old gradient.": lambda old, t: mirrored(old, t) - old,
+        "z_t is a dot product: use @, not *.": lambda old, t: old - 2 * old * t * t,
+    },
+)
+def mirrored(gradient: Array, t: Array) -> Array:
+    return gradient - 2 * (gradient @ t) * t
+
+
+def _curves() -> list[tuple[Array, Array, Array]]:
+    """Loops on the surface z = -(x^2 + 3 y^2) / 2, with choices of phi that come back to their start."""
+    curves = []
+    for count, start, wobble in (4, 0.3, 0), (40, 0.5, 0.4), (60, -0.2, 1):
+        theta = np.linspace(0, 2 * np.pi, count + 1)
+        points = np.column_stack([np.cos(theta), np.sin(theta) / 3]).round(12)
+        curves.append((points, -points * [1, 3], start + wobble * np.sin(2 * theta + 1)))
+    return curves
+
+
+@exercise(
+    lambda: [(gradients, phi) for _, gradients, phi in _curves()],
+    [
+        "Downhill is minus the gradient. Its angle is np.arctan2(-gradients[:, 1], -gradients[:, 0]).",
+        "Add phi to that angle, and return `np.column_stack` of its cosine and sine.",
+    ],
+    {
+        "measure phi from downhill, which is minus the gradient.": lambda up, phi: directions(-up, phi),
+        "phi turns anticlockwise, so add it.": lambda gradients, phi: directions(gradients, -phi),
+        "phi is measured from downhill, and not from the x axis.": lambda _, phi: np.column_stack(
+            [np.cos(phi), np.sin(phi)]
+        ),
+    },
+)
+def directions(gradients: Array, phi: Array) -> Array:
+    angle = np.arctan2(-gradients[:, 1], -gradients[:, 0]) + phi
+    return np.column_stack([np.cos(angle), np.sin(angle)])
+
+
+def _one_sided(points: Array, gradients: Array, phi: Array) -> Array:
+    changes = np.array([mirrored(*pair) for pair in zip(gradients, directions(gradients, phi))]) - gradients
+    return np.r_[0, np.cumsum(np.sum(changes[:-1] * np.diff(points, axis=0), axis=1))]
+
+
+@exercise(
+    _curves,
+    [
+        "At point i, the gradient of alpha is mirrored(gradients[i], t[i]) - gradients[i].",
+        "Start from alpha = [0]. "
+        "For each step, average that vector at its two ends, and dot it with the step.",
+    ],
+    {
+        "average the gradient at both ends of each step.": _one_sided,
+        "alpha starts with a 0, for the first point.": lambda *given: wire(*given)[1:],
+        "keep a running total of those rises.": lambda *given: np.diff(wire(*given), prepend=0),
+        "that is the new surface. Subtract the old gradient to get alpha's.": lambda points, gradients, phi: (
+            wire(points, gradients, phi) + np.sum(points * gradients, axis=1) / 2 + 0.5
+        ),
+    },
+)
+def wire(points: Array, gradients: Array, phi: Array) -> Array:
+    t = directions(gradients, phi)
+    changes = [mirrored(gradients[i], t[i]) - gradients[i] for i in range(len(points))]
+    alpha = [0.0]
+    for i in range(1, len(points)):
+        step = points[i] - points[i - 1]
+        alpha.append(alpha[-1] + (changes[i - 1] + changes[i]) / 2 @ step)
+    return np.array(alpha)
+
+
+@exercise(
+    _curves,
+    [
+        "A gap is the last entry of `wire(...)`. At phi_0 = 0 it is a. At which phi_0 is it b?",
+        "b is the gap for `phi + np.pi / 4`. Then tan(2 phi_0) = -a / b, and `np.arctan2` allows b = 0.",
+    ],
+    {
+        "that angle is twice phi_0.": lambda *given: 2 * closing_angle(*given),
+        "check the sign: tan(2 phi_0) = -a / b.": lambda *given: -closing_angle(*given),
+    },
+    tolerance=1e-3,
+    essence=lambda angle: (np.cos(4 * angle), np.sin(4 * angle)),  # a right angle more closes it too
+)
+def closing_angle(points: Array, gradients: Array, phi: Array) -> float:
+    a = wire(points, gradients, phi)[-1]
+    b = wire(points, gradients, phi + np.pi / 4)[-1]
+    return np.arctan2(-a, b) / 2
+
+
+@challenge("Your wire spans {:.2f} in height", goal=0.85)
+def score_wire(attempt: Function) -> float:
+    """The span of the wire on a sphere with r0 = 0.5, when `attempt` gives phi for each theta."""
+    theta = np.radians(np.arange(361))
+    phi = np.broadcast_to(np.asarray(attempt(theta), float), theta.shape)
+    outward = np.column_stack([np.cos(theta), np.sin(theta)])
+    alpha = wire(0.5 * outward, -outward / np.sqrt(3), phi)
+    # The last turn is from the end back to the start. Half a turn leaves a mirror as it was.
+    turns = np.abs((np.degrees(np.diff(phi, append=phi[0])) + 90) % 180 - 90)
+    if turns.max() > 5.001:
+        raise ValueError(
+            f"phi jumps by {turns.max():.1f} degrees at theta = {turns.argmax()} degrees: a crease."
+        )
+    if abs(alpha[-1]) > 0.01:
+        raise ValueError(f"The wire does not close: its gap is {alpha[-1]:.2f}.")
+    return np.ptp(alpha)

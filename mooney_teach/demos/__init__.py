@@ -1,1 +1,0 @@
-"""What teaches nothing by being read: drawn diagrams, the puzzles and the studio."""

@@ -1,0 +1,51 @@
+"""The chance that a prediction is right: a logistic regression on a few signs of it.
+
+`tools/fit_confidence.py` fits the weights, on simulated faces, scrambles, things and scenery.
+"""
+
+import json
+from dataclasses import replace
+from functools import cache
+from importlib.resources import files
+
+import numpy as np
+
+from ...pictures.images import resized
+from ...support.arrays import extend
+from . import layout
+from .finder import face_maps
+from .reader import SIZE, Prediction
+
+BELIEVED = 0.5  # a head that is less likely than this is refused
+DISC = np.hypot(*(np.indices((SIZE, SIZE)) - (SIZE - 1) / 2)) < SIZE / 2  # the square less its corners
+
+
+def _finders_odds(prediction: Prediction) -> float:
+    """The finder's log odds of a face in the middle of the square, once that is aimed and upright."""
+    side, values = round(layout.FINDER_SPAN) + 6, prediction.tones.values
+    inside = resized(np.isfinite(values), (side, side)) > 0.5
+    small = np.where(inside, resized(extend(values), (side, side)).clip(0, 1), np.nan)
+    return float(face_maps(small)["face"][4:6, 4:6].max()) if inside.any() else -10.0
+
+
+def signs(prediction: Prediction) -> dict[str, float]:
+    """What the confidence rests on."""
+    return {
+        "the finder's odds": _finders_odds(prediction),
+        "the reader's odds": float(np.arcsinh(prediction.face_odds)),  # it is far too sure at the extremes
+        "the reader's doubt": float(np.log(min(prediction.doubt, 100))),
+        "flip error": float(np.log(prediction.flip_error + 1)),  # an imagined face changes in a mirror
+        "share in view": float(np.isfinite(prediction.tones.values[DISC]).mean()),
+    }
+
+
+@cache
+def weights() -> dict[str, float]:
+    """A weight for each of the `signs`, and a "bias"."""
+    return json.loads(files("mooney_teach").joinpath("heads/data/confidence.json").read_bytes())
+
+
+def judged(prediction: Prediction) -> Prediction:
+    """A prediction that was read both ways, with its log odds of being right."""
+    log_odds = weights()["bias"] + sum(weights()[name] * sign for name, sign in signs(prediction).items())
+    return replace(prediction, log_odds=log_odds)

@@ -1,0 +1,1 @@
+"""From a prediction to a head, and the pictures of that head."""

@@ -1,0 +1,79 @@
+"""Pictures of a fitted head: as it explains the blobs, and under another lamp."""
+
+import numpy as np
+from scipy import ndimage
+
+from ...faces.frame import Alignment
+from ...pictures.cutting import threshold_for
+from ...support.arrays import Array, Mask, extend
+from ..finding.layout import TO_MAPS
+from ..finding.reader import Prediction
+from ..model.morphable import head_model, on_face
+from ..model.paint import paint_space
+from ..simulator.staging import GAMMA
+from .canvas import Canvas
+from .guess import Guess
+from .pixels import PAINT_SPREAD
+
+DARK_ROOM = 0.02  # the ambient light beside a new lamp
+BLOB_CONTRAST = 0.1  # a white pixel is imagined at least this far above the threshold, and a black one below
+
+
+def _direct(canvas: Canvas, light: Array) -> Array:
+    """The light (h, w) that reaches the head straight from a lamp; NaN off it."""
+    return canvas.blurred(canvas.draw((canvas.head.normals @ light).clip(0) * canvas.head.lit(light)), 1)
+
+
+def counted_pixels(canvas: Canvas, prediction: Prediction) -> tuple[Mask, Array]:
+    """The pixels (h, w) of the face that the picture shows, and its tones there, from 0 to 1."""
+    face, white = (
+        canvas.from_frame(one, prediction.alignment) for one in (prediction.face_in_square, prediction.white)
+    )
+    return (face > 0.5) & np.isfinite(white) & canvas.covered, white
+
+
+def brightness(
+    canvas: Canvas, prediction: Prediction, guess: Guess, ambient: float, own_paint: bool = True
+) -> Array:
+    """The head (h, w) under its fitted light, with its fitted albedo or the usual one; NaN off it."""
+    light, normals = prediction.alignment.rotation @ guess.light, canvas.head.normals
+    if prediction.clay > 0.5:
+        return canvas.draw((normals @ light).clip(0) + ambient * normals[:, 2].clip(0))
+    smoothing, paints = head_model().smoothing, paint_space()
+    log_albedo = canvas.draw(smoothing @ paints.mean)
+    if own_paint:  # the reader's albedo is coarse, so the usual one supplies the edges of eyes and lips
+        read = canvas.from_frame(prediction.log_albedo, prediction.alignment.after(TO_MAPS.inverse))
+        log_albedo += extend(canvas.blurred(read - log_albedo, 2))
+        log_albedo += canvas.draw(smoothing @ (PAINT_SPREAD * paints.modes @ guess.paint))
+    fill = ambient * canvas.draw(0.2 + 0.8 * normals[:, 2].clip(0))
+    return (_direct(canvas, light) + fill) * np.exp(log_albedo)
+
+
+def imagined(canvas: Canvas, prediction: Prediction, guess: Guess) -> Array:
+    """The grey picture (h, w) that the blobs suggest, on black."""
+    counted, white = counted_pixels(canvas, prediction)
+    grey = brightness(canvas, prediction, guess, ambient=0.1) ** (1 / GAMMA)
+    grey *= 0.85 / np.quantile(grey[counted], 0.95)
+    # Where the head is on the wrong side of the threshold, the blobs know better: a brow, a beard, a glint.
+    threshold = threshold_for(grey[counted], np.mean(white[counted] < 0.5))
+    agreeing = np.where(
+        white > 0.5, grey.clip(threshold + BLOB_CONTRAST), grey.clip(max=threshold - BLOB_CONTRAST)
+    )
+    mending = canvas.blurred(np.where(np.isfinite(white), agreeing - grey, 0), 2.5)
+    return np.nan_to_num(grey + mending).clip(0, 1)
+
+
+def relit(canvas: Canvas, grey: Array, old_light: Array, light: Array) -> Array:
+    """A photograph (H, W) in a dark room with one lamp. Its light is multiplied in, before the gamma."""
+    photo = canvas.from_frame(grey, Alignment())
+    person = ndimage.gaussian_filter(1.0 * canvas.is_person(photo[..., None]), 1.5 * canvas.head.camera.scale)
+    face = (person > 0.5) & (canvas.draw(on_face(head_model().chart)) > 0.5) & np.isfinite(photo)
+    y, z = np.moveaxis(canvas.draw(head_model().chart[:, 1:]), -1, 0)
+    above_collar = np.nan_to_num((y + 105 + 0.2 * z) / 25).clip(0, 1)
+
+    before = 0.6 + 0.4 * canvas.draw((canvas.head.normals @ old_light).clip(0))  # only part of it is undone
+    gain = np.nan_to_num(_direct(canvas, light) / before) * (2 * person - 1).clip(0) * above_collar
+    skin, brightest = np.quantile([photo[face], (gain * photo**GAMMA)[face]], 0.95, axis=1).tolist()
+    gain *= min(skin**GAMMA / max(brightest, 1e-9), 6)  # the face is exposed as it was
+    ambient = DARK_ROOM * np.minimum(grey, skin) ** GAMMA  # a white wall must not outshine a dark face
+    return (ambient + np.nan_to_num(canvas.to_image(gain)) * grey**GAMMA).clip(0, 1) ** (1 / GAMMA)

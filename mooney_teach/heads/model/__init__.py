@@ -1,0 +1,1 @@
+"""The morphable head: its shape, its paint, and its picture."""

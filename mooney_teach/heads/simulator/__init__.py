@@ -1,0 +1,1 @@
+"""Random people under random lamps. The networks saw nothing else."""

@@ -1,0 +1,64 @@
+"""Fit the weights of the confidence, `mooney_teach/heads/data/confidence.json`. It needs the `train` extra.
+
+python tools/fit_confidence.py [--pictures N]
+
+It searches new simulated pictures, cut and framed as the networks' own were: faces, scrambled faces, things
+and scenery. Every square that the search would read is one example, so wrong squares on true faces are
+among them. None is upside down, or a negative. Run it after `train_heads.py`.
+"""
+
+import argparse
+import json
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import torch
+from scipy.optimize import minimize
+from scipy.special import expit
+from tqdm import tqdm
+from training.trials import is_right, trial
+
+from mooney_teach.heads.finding.confidence import signs
+from mooney_teach.heads.finding.search import candidates, looks
+from mooney_teach.support.arrays import Array
+from mooney_teach.support.threads import one_thread
+
+WEIGHTS = Path(__file__).parents[1] / "mooney_teach" / "heads" / "data" / "confidence.json"
+
+
+@one_thread()
+def examples(number: int) -> list[dict[str, float]]:
+    """For each square of one picture: its signs, whether it is right, and its share of the picture's say."""
+    torch.set_num_threads(1)
+    picture, truth = trial(number)
+    seen = list(looks(picture, candidates(picture)))
+    return [signs(one) | {"bias": 1, "right": is_right(one, truth), "say": 1 / len(seen)} for one in seen]
+
+
+def logistic_regression(inputs: Array, right: Array, say: Array) -> Array:
+    """The weights (K,) that make the outcomes (N,) likeliest, for inputs (N, K)."""
+
+    def cost(weights: Array) -> tuple[float, Array]:
+        log_odds = inputs @ weights
+        return say @ (np.logaddexp(0, log_odds) - right * log_odds), (
+            say * (expit(log_odds) - right)
+        ) @ inputs
+
+    return minimize(cost, np.zeros(inputs.shape[1]), jac=True).x
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--pictures", type=int, default=2400)
+    count = parser.parse_args().pictures
+    with ProcessPoolExecutor() as pool:
+        rows = [row for some in tqdm(pool.map(examples, range(count)), total=count) for row in some]
+    *inputs, right, say = np.array([list(row.values()) for row in rows]).T
+    weights = dict(zip(rows[0], logistic_regression(np.transpose(inputs), right, say).round(3).tolist()))
+    WEIGHTS.write_text(json.dumps(weights, indent=1) + "\n")
+    print(f"{len(rows)} squares, of which {right.mean():.0%} are right: {weights}")
+
+
+if __name__ == "__main__":
+    main()

@@ -119,7 +119,7 @@ def _predict(image: Array, points: Array | None, check: bool) -> Prediction:
 
 
 def _face_finder(image: Array, main: Detection) -> Callable[[], Array]:
-    """Few callers want every face, and the small ones take a while, so a result keeps a copy to search later."""
+    """Few callers want every face, and the small ones take a while, so they are sought later, in a copy."""
     small = np.array(shrunk(image, KEPT_SIDE))
     zoom = max(image.shape) / max(small.shape)
     main = replace(main, x=main.x / zoom, y=main.y / zoom, span=main.span / zoom)

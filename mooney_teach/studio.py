@@ -13,8 +13,9 @@ from scipy import ndimage
 from .faces import Alignment, portrait
 from .faces.frame import as_points
 from .faces.portraits import portrait_colours
+from .heads.finding.landmarks import look_at_landmarks, square_round
 from .heads.finding.reader import Prediction
-from .heads.finding.search import NoFace, read_at_landmarks, square_round
+from .heads.finding.search import NoFace
 from .heads.result import WholeHead
 from .methods import reconstruct
 from .pictures.cutting import cut
@@ -59,10 +60,10 @@ class Sitting:
         marked.prediction  # noqa: B018  it raises if the points are off the picture
         return marked
 
-    def found(self) -> "Sitting":
+    def found(self, check: bool = True) -> "Sitting":
         """The same picture with the landmarks of its main face or, if one of several is marked, the next."""
         image = self.image
-        result = reconstruct(image)
+        result = reconstruct(image, check=check)
         landmarks, count, number = result.landmarks, len(result.faces), 0
         if len(self.landmarks) == 5:
             distances = np.linalg.norm(result.faces[:, :2] - self.landmarks.mean(axis=0), axis=1)
@@ -70,17 +71,28 @@ class Sitting:
         if number:
             x, y, height = result.faces[number]
             left, top = max(0, int(x - height)), max(0, int(y - height))
-            landmarks = reconstruct(image[top : int(y + height), left : int(x + height)]).landmarks
-            landmarks = landmarks + (left, top)
+            near = image[top : int(y + height), left : int(x + height)]
+            landmarks = reconstruct(near, check=False).landmarks + (left, top)
         several = f"There are {count} faces, and this is number {number + 1}. Find the face goes to the next."
         return replace(replace(self, square=None).marked(landmarks), notice=several if count > 1 else "")
+
+    def found_or_guessed(self) -> "Sitting":
+        """As `found`, but a face that is refused is marked all the same, with a notice that says so."""
+        try:
+            return self.found()
+        except NoFace as refusal:
+            sorry = f"Sorry, {refusal}."
+        try:
+            return replace(self.found(check=False), notice=f"{sorry} The points are only that guess.")
+        except ValueError:
+            return replace(self, notice=sorry)
 
     @cached_property
     def prediction(self) -> Prediction:
         """Where the face's pixels are, and whether they are two-tone."""
         if len(self.landmarks) < 5:
             raise ValueError(f"place all five landmarks first; there are {len(self.landmarks)}")
-        return read_at_landmarks(self.image, self.landmarks)
+        return look_at_landmarks(self.image, self.landmarks)
 
 
 class Crop:
@@ -114,7 +126,7 @@ class Crop:
     @cached_property
     def head(self) -> WholeHead:
         """The head that the grey picture gives."""
-        return reconstruct(self.grey, self.landmarks, "head")
+        return reconstruct(self.grey, self.landmarks, "head", check=False)
 
     def cut(self, grey: Array, black: float, blur: float = 1.0) -> Mask:
         """A picture (h, w) of this view, blurred by `blur` millimetres, and cut as `mooney` cuts."""
@@ -162,7 +174,7 @@ class Studio:
         self._history: list[dict[str, Any]] = []
         self._last_step: object = None
         self._crop: Crop | None = None
-        self._solved: tuple[object, Any] = None, None
+        self._solved: tuple[object, Any, str] = None, None, ""
         self.sitting = _sample("collins")
 
     @classmethod
@@ -207,9 +219,7 @@ class Studio:
         if np.ptp(sitting.image) == 0:
             raise ValueError("the image has one tone only")
         try:
-            sitting = sitting.found()
-        except NoFace as refusal:
-            sitting = replace(sitting, notice=f"Sorry, {refusal}.")
+            sitting = sitting.found_or_guessed()
         except ValueError:
             sitting = replace(sitting, notice="Sorry, no face was found in the picture.")
         self.private = True
@@ -217,7 +227,7 @@ class Studio:
 
     def find(self) -> None:
         """Find the landmarks again. Of several faces, each call goes on to the next."""
-        self._keep(self.sitting.found())
+        self._keep(self.sitting.found_or_guessed())
 
     def place(self, landmarks: ArrayLike) -> None:
         """Set all five landmarks (5, 2), in pixels of `image`."""
@@ -275,12 +285,25 @@ class Studio:
     @property
     def result(self) -> Any:
         """The reconstruction of the close-up as it is now. It is made when first asked for."""
+        return self._solve()[0]
+
+    def _solve(self) -> tuple[Any, str]:
         as_it_is = self.grey and not self.is_ready_made
         inputs = self.sitting, self.method, as_it_is or self.is_ready_made or (self.black, self.blur)
         if self._solved[0] != inputs:
             picture = self.crop.grey if as_it_is else self.mooney()
-            self._solved = inputs, reconstruct(picture, self.crop.landmarks, self.method)
-        return self._solved[1]
+            try:
+                result, refusal = reconstruct(picture, self.crop.landmarks, self.method), ""
+            except NoFace as error:
+                result = reconstruct(picture, self.crop.landmarks, self.method, check=False)
+                refusal = f"This is only a guess, since {error}."
+            self._solved = inputs, result, refusal
+        return self._solved[1:]
+
+    @property
+    def warning(self) -> str:
+        """Why `result` is not to be believed, or nothing if it is."""
+        return self._solve()[1]
 
     def _keep(self, sitting: Sitting, step: object = None) -> None:
         self._change({"sitting": sitting, "own": sitting if sitting.name == "own" else self.own}, step)

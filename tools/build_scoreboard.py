@@ -32,6 +32,12 @@ def smooth_twin(case: Case) -> float:
     return error(mt.ambiguous_twin(depth, threshold, progress=iter, light=case.light), case)
 
 
+def kb(case: Case) -> float:
+    known = reference_face()
+    reference = replace(known, albedo=np.ones(MASK.shape)) if case.kind == "clay" else known
+    return case.error(case.solve("kb", reference=reference))
+
+
 def bent_reference(case: Case) -> float:
     start, white = reference_face().depth[MASK], case.white[MASK]
     threshold = np.quantile(mt.render(unmask(start), case.light)[MASK], 1 - white.mean())
@@ -54,7 +60,7 @@ ROWS: dict[tuple[int, str, str], Callable[[Case], float]] = {
     (6, "The mean face", "no picture"): lambda case: error(SHAPES.mean(axis=0), case),
     (6, "The smooth twin", "lamp, some true heights"): smooth_twin,
     (7, "The reference", "no picture"): lambda case: error(reference_face().depth[MASK], case),
-    (7, "KB", "landmarks"): lambda case: case.error(case.solve("kb")),
+    (7, "KB", "landmarks"): kb,
     (7, "The reference as a lookalike", "landmarks, lamp"): bent_reference,
     (8, "CSH", "landmarks, lamp"): lambda case: case.error(case.solve("csh")),
     (8, "Ridge regression", "landmarks, lamp, kind"): ridge,

@@ -32,7 +32,7 @@ def examples(number: int) -> list[dict[str, float]]:
     """For each square of one picture: its signs, whether it is right, and its share of the picture's say."""
     torch.set_num_threads(1)
     picture, truth = trial(number)
-    seen = list(looks(picture, candidates(picture)))
+    seen = [one for squares in candidates(picture) for one in looks(picture, squares)]
     return [signs(one) | {"bias": 1, "right": is_right(one, truth), "say": 1 / len(seen)} for one in seen]
 
 

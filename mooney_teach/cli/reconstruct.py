@@ -7,13 +7,14 @@ file does not stop the rest. Nothing is overwritten: a name that is taken gets a
 import argparse
 import sys
 from collections.abc import Sequence
-from functools import partial
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from PIL import Image
 
+from ..heads.finding.search import NoFace
 from ..heads.pose import Camera, Pose
 from ..heads.result import WholeHead
 from ..methods import reconstruct
@@ -92,6 +93,13 @@ def study(path: Path, file_type: str, wear: bool) -> tuple[bytes, list[Image.Ima
     return result.file(file_type, texture), tiles(image, result), row
 
 
+def best_guess(path: Path) -> tuple[list[Image.Image], str]:
+    """The tiles and the caption of a picture that was refused."""
+    image = load_image(path, LONGEST_SIDE)
+    guess = reconstruct(image, check=False)
+    return tiles(image, guess), f"REFUSED, and only a guess: {path.name}, confidence {guess.confidence:.2f}"
+
+
 def main(arguments: Sequence[str]) -> None:
     """The `mooney-teach reconstruct` command."""
     parser = argparse.ArgumentParser("mooney-teach reconstruct", description=__doc__, epilog=EXIT_STATUS)
@@ -112,7 +120,15 @@ def main(arguments: Sequence[str]) -> None:
 
     rows: list[dict[str, Any]] = []
     sheet = ContactSheet(batch.out, HEADINGS, TILE, "RGB")
-    work = partial(study, file_type=options.format, wear=options.texture)
+
+    def work(path: Path) -> tuple[bytes, list[Image.Image], dict[str, Any]]:
+        try:
+            return study(path, options.format, options.texture)
+        except NoFace:
+            with suppress(ValueError):  # there may be nothing to guess at
+                sheet.add(*best_guess(path))
+            raise
+
     with batch.writing():
         for path, (data, pictures, row) in batch.results(paths, work):
             mesh = write_new_file(batch.out / f"{batch.new_name(path.stem)}.{options.format}", data)

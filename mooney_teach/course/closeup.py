@@ -8,9 +8,10 @@ from PIL import Image
 from scipy import ndimage
 
 from ..display import RED, Picture
-from ..faces import MASK, unmask
+from ..faces import MASK, reference_face, unmask
 from ..support.arrays import Array, single
 from ..surfaces.shading import angle_between
+from ..topdown.observation import observe
 
 ZOOM, TOP, LEFT = 3, 10, 10
 NEAREST = tuple(ndimage.distance_transform_edt(~MASK, return_distances=False, return_indices=True))
@@ -32,6 +33,11 @@ def Closeup(title: str, values: Array, *look: Any, red: Array | None = None, **o
     if red is not None:
         options["tints"] = [(Closeup("", red).image == 1, RED)]
     return Picture(title, np.where(OFF_FACE, np.nan, image), *look, **options)
+
+
+def lined_up(picture: Array, landmarks: Array) -> Array:
+    """The pixels (N,) of a picture (H, W) on MASK, once its landmarks (5, 2) lie on the reference's."""
+    return observe(picture, landmarks, reference_face().landmarks).image[MASK]
 
 
 def in_closeup(points: ArrayLike) -> Array:

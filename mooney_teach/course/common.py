@@ -46,7 +46,7 @@ def blank_paper(width: float, height: float) -> Any:
 
 
 def profiles(shapes: dict[str, Array]) -> Figure:
-    """Some shapes (N,) on MASK, cut down the middle and across the nose. The first, the truth, is in black."""
+    """Some shapes (N,) on MASK, cut down the middle and across the nose. The first is in black."""
     graph = Figure((10, 3))
     down, across = graph.subplots(1, 2, width_ratios=[3, 2], sharey=True)
     for (name, shape), colour in zip(shapes.items(), ["black", GREY, ORANGE, BLUE]):

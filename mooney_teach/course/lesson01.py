@@ -1,11 +1,55 @@
-"""Lesson 01's exercises."""
+"""Lesson 01: the puzzles, two tones and their curve."""
 
 import numpy as np
+import plotly.graph_objects as go
 
+from ..classroom.experiment.designs import make_experiment
+from ..classroom.experiment.page import page_of
+from ..display import Mesh, Picture
 from ..exercises import challenge, exercise
-from ..faces import portrait
-from ..heads.finding.search import find_face
+from ..faces import portrait, solvay_sitters
+from ..heads.pose import Camera, Pose
+from ..heads.result import WholeHead
+from ..methods import reconstruct
 from ..support.arrays import Array, Mask
+from ..surfaces.shading import light_from
+
+__all__ = ["in_3d", "line_up", "make_experiment", "page_of", "puzzle", "score_sparse_face"]
+
+
+# Each is a sitter, and the share of the face that is black. They are kept here, so that no cell gives one away.
+PUZZLES = {"A": ("pauli", 0.72), "B": ("einstein", 0.55), "C": ("curie", 0.66), "D": ("richardson", 0.74)}
+
+
+def puzzle(letter: str) -> tuple[str, Array, Mask]:
+    """The name, the photograph (H, W) and the Mooney image (H, W) of one of the PUZZLES."""
+    sitter, black = PUZZLES[letter]
+    photo = portrait(sitter)
+    return solvay_sitters()[sitter][0], photo.image, photo.mooney(black, blur=2.4)
+
+
+def in_3d(title: str, head: WholeHead, paint: Array | None = None) -> go.Figure:
+    """A head, turned as it is in its picture. It is bare, unless it is given a picture (H, W) to wear."""
+    turn, light = head.pose.rotation.T, light_from(-25, 25) if paint is None else None
+    vertices, centre = head.vertices @ turn, (0, 10, -35) @ turn
+    return Mesh(
+        title,
+        vertices,
+        head.triangles,
+        head.colours(paint),
+        light=light,
+        degrees=0,
+        centre=centre,
+        radius=145,
+    )
+
+
+def line_up(photographs: dict[str, Array], heads: list[WholeHead]) -> list[list[Picture]]:
+    """Two strips: some photographs (288, 256), and under each a bare head from the front."""
+    fronts = [one.head.seen_by(Camera(Pose(), 1.05, 127.5, 158)) for one in heads]
+    clay = [front.coverage((288, 256)).picture(front.normals @ light_from(-30, 25)) for front in fronts]
+    above = Picture(", ".join(photographs), np.hstack(list(photographs.values())))
+    return [[above], [Picture("The heads from their blobs", 0.1 + 0.8 * np.hstack(clay).clip(0))]]
 
 
 def _images() -> list[tuple[Array, float]]:
@@ -56,37 +100,12 @@ def curve_length(white: Mask) -> int:
     return across.sum() + down.sum()
 
 
-@exercise(
-    lambda: [(23, 24), (18, 24), (48, 48), (30, 100)],
-    [
-        "Try many true rates at once: `rates = np.linspace(0, 1, 2001)`. Each has its own standard error.",
-        "Keep those within 1.96 of their standard errors of `right / trials`. Return the least and greatest.",
-    ],
-    {
-        "the standard error must come from each true rate that you try, and not from the score.": (
-            lambda k, n: k / n + np.array([-1.96, 1.96]) * np.sqrt(k * (n - k) / n**3)
-        ),
-        "that allows one standard error, and 95% needs 1.96.": (
-            lambda k, n: plausible_rates(k * 1.96**2, n * 1.96**2)
-        ),
-        "return the low end first.": lambda k, n: plausible_rates(k, n)[::-1],
-    },
-    tolerance=0.012,
-)
-def plausible_rates(right: float, trials: float) -> tuple[float, float]:
-    rates = np.linspace(0, 1, 2001)
-    standard_errors = np.sqrt(rates * (1 - rates) / trials)
-    plausible = rates[np.abs(right / trials - rates) <= 1.96 * standard_errors]
-    return plausible.min(), plausible.max()
-
-
-@challenge("The model sees her face in a curve of length {:.0f}", goal=1500, lower_is_better=True)
+@challenge("The program sees the face in a curve of length {:.0f}", goal=1000, lower_is_better=True)
 def score_sparse_face(white: Mask) -> float:
-    """The length of curve in a two-tone picture of Eileen Collins, in which the model still finds her."""
-    white, middle = np.asarray(white), 2 * portrait("collins").landmarks.mean(axis=0)
-    if white.shape != (340, 272) or white.dtype != bool:  # the lesson doubles the portrait's size
-        raise ValueError("Give an array of True and False, of the same shape as `photo`.")
-    seen = find_face(white).detection
-    if np.hypot(*(middle - (seen.x, seen.y))) > 60 or seen.span < 160:
-        raise ValueError("The model sees a face, but not where hers is.")
+    """The length of curve in a two-tone picture of puzzle B, in which the model still finds that face."""
+    white, photo = np.asarray(white), portrait(PUZZLES["B"][0])
+    if white.shape != photo.image.shape or white.dtype != bool:
+        raise ValueError("Give an array of True and False, of the same shape as `original`.")
+    if np.abs(reconstruct(white).landmarks - photo.landmarks).mean() > 15:
+        raise ValueError("The program sees a face, but not where this one is.")
     return curve_length(white)

@@ -6,27 +6,22 @@ import numpy as np
 from scipy import sparse
 
 from ..ambiguity.admm import best_surface, brightness_and_gradient, project_slopes
+from ..ambiguity.boundary import boundary_conditions
 from ..ambiguity.rules import Rules, brightness_limits
 from ..exercises import challenge, exercise
 from ..faces import MASK
 from ..support.arrays import Array
 from ..support.checks import as_grid
-from ..surfaces.grid import difference_matrix
-from ..surfaces.shading import light_from, render
-from .scores import error, the_stranger
+from ..surfaces.grid import difference_matrix, slope_matrices
+from ..surfaces.shading import light_angles, light_from, render
+from .closeup import Closeup
+from .scores import error, scoreboard, the_stranger
 
 __all__ = [
-    *("Closeup", "Rules", "angle_between", "boundary_conditions", "brightness_limits", "error", "laplacian"),
-    *(
-        "outline",
-        "rules_for_a_line",
-        "score_two_lamps",
-        "scoreboard",
-        "slope_matrices",
-        "solver",
-        "the_stranger",
-    ),
-]
+    "Closeup", "Rules", "boundary_conditions", "brightness_limits", "error", "light_angles",
+    "rules_for_a_line", "score_two_lamps", "scoreboard", "slope_matrices", "the_stranger",
+]  # fmt: skip
+
 LAMP = light_from(40, 15)
 ISLAND = np.array([[0, 1, 1, 0], [1, 1, 1, 1], [1, 1, 0, 1]], bool)
 
@@ -34,10 +29,8 @@ ISLAND = np.array([[0, 1, 1, 0], [1, 1, 1, 1], [1, 1, 0, 1]], bool)
 def rules_for_a_line(z: Array, threshold: float, light: Array) -> Rules:
     """The rules for a row of heights (N,), whose two ends and highest point are given."""
     steps = sparse.csr_array(np.diff(np.eye(len(z)), axis=0))
-    D, free = (
-        sparse.vstack([steps, 0 * steps], "csr"),
-        ~np.isin(np.arange(len(z)), [0, z.argmax(), len(z) - 1]),
-    )
+    D, free = sparse.vstack([steps, 0 * steps], "csr"), np.ones(len(z), bool)
+    free[[0, int(z.argmax()), -1]] = False
     white = brightness_and_gradient((D @ z).reshape(2, -1), light)[0] >= threshold
     return Rules(steps[1:] - steps[:-1], D, free, *brightness_limits(white, threshold), light, 0 * z)
 
@@ -84,7 +77,7 @@ exercise(
     [
         "np.clip(brightness, least, most) - brightness is what each pixel lacks. It is 0 if the pixel obeys.",
         "Along the gradient, brightness grows at the rate np.linalg.norm(gradient, axis=0). Add 1e-12 to it.",
-        "The distance is what is lacking over the rate, clipped to 0.5 either way. The way is gradient / rate.",
+        "The distance is what is lacking over the rate, clipped to 0.5. The way is gradient / rate.",
     ],
     {
         "one step falls short, since the brightness is not linear. Take four.": _newton(1, 0.5),
@@ -147,7 +140,7 @@ exercise(
 
 @challenge("Under the two lamps, {:.0f} pixels have the wrong tone", goal=40, lower_is_better=True)
 def score_two_lamps(twin: Array) -> float:
-    """The wrong tones of a lookalike (160, 128) of the stranger, under their own lamp and its mirror image."""
+    """The wrong tones of a lookalike (160, 128) of the stranger, under their lamp and its mirror image."""
     stranger, twin = the_stranger(), as_grid(twin, "the lookalike", MASK.shape)
     if not np.isfinite(twin[MASK]).all():
         raise ValueError("It must have a height at every pixel of MASK.")

@@ -10,16 +10,20 @@ from ..exercises import challenge, exercise
 from ..faces import MASK, reference_face, unmask
 from ..support.arrays import Array, Mask
 from ..support.checks import as_numbers
-from ..surfaces.grid import laplacian, slope_matrices
-from ..surfaces.shading import unit
+from ..surfaces.grid import factorise, laplacian, slope_matrices
+from ..surfaces.shading import angle_between, unit
 from ..topdown.cases import make_cases
 from ..topdown.kb import Matrix, albedo_change, brightening, depth_change, fit_light, regulariser
-from .scores import error
+from .closeup import Closeup, lined_up
+from .common import near_the_curve, profiles
+from .scores import error, scoreboard, the_stranger
 
 __all__ = [
-    *("Closeup", "angle_between", "bend", "error", "factorise", "laplacian", "make_cases", "near_the_curve"),
-    *("observe", "regulariser", "score_no_lamp", "scoreboard", "slope_matrices", "the_stranger"),
-]
+    "Closeup", "angle_between", "bend", "error", "factorise", "laplacian", "lined_up", "make_cases",
+    "near_the_curve", "profiles", "regulariser", "score_no_lamp", "scoreboard", "slope_matrices",
+    "the_stranger",
+]  # fmt: skip
+
 PATCH = np.ones((5, 6), bool)
 LIGHTING = np.array([0.2, 0.5, -0.3, 0.7])
 WEIGHTS_AND_LIGHTS = (1.0, LIGHTING), (0.01, np.array([0.1, -0.9, 0.3, 0.3]))  # the second shades below 0

@@ -9,16 +9,17 @@ from ..display import BLUE, ORANGE, clay, show
 from ..exercises import challenge, exercise
 from ..faces import MASK, training_faces, unmask
 from ..support.arrays import Array, Mask
-from ..surfaces.shading import light_from
+from ..surfaces.shading import light_angles, light_from
 from ..topdown.cases import Case
-from ..topdown.csh import couple, fit_coefficients, pca
-from .common import blank_paper
-from .scores import error
+from ..topdown.csh import couple, fit_coefficients, pca, smoothed
+from .closeup import Closeup, in_closeup
+from .common import blank_paper, profiles
+from .scores import error, scoreboard, the_stranger
 
 __all__ = [
-    *("Case", "Closeup", "angle_between", "error", "factored", "in_closeup", "joined", "profiles"),
-    *("score_any_lamp", "scoreboard", "smoothed", "the_stranger"),
-]
+    "Case", "Closeup", "error", "factored", "in_closeup", "joined", "light_angles", "profiles",
+    "score_any_lamp", "scoreboard", "smoothed", "the_stranger",
+]  # fmt: skip
 
 
 def _samples(seed: int, size: int) -> Array:
@@ -96,8 +97,8 @@ exercise(
         "match the contrast first.": lambda image, mean, P, limit: np.clip(
             (image - mean) @ np.linalg.pinv(P), -limit, limit
         ),
-        "keep each coefficient between -limit and limit.": lambda *given: fit_coefficients(
-            *given[:3], np.inf
+        "keep each coefficient between -limit and limit.": lambda image, mean, P, _: fit_coefficients(
+            image, mean, P, np.inf
         ),
         "subtract the mean image before you solve.": lambda image, mean, P, limit: np.clip(
             _matched(image, mean) @ np.linalg.pinv(P), -limit, limit
@@ -113,7 +114,7 @@ exercise(
     lambda: [(_samples(0, 6), _samples(1, 6)[0], 0.5), (_samples(2, 9), _samples(3, 9)[1], 20.0)],
     [
         "Subtract the mean of the known pictures, from each of them and from the new one.",
-        "Call the centred known pictures X. The normal equations are (X X^T + penalty) w = X times the new one.",
+        "The normal equations are (X X^T + penalty) w = X x.",
         "X @ X.T is only (count, count). Add penalty * np.eye(count), and use np.linalg.solve.",
     ],
     {

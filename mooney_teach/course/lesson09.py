@@ -7,7 +7,13 @@ import numpy as np
 from ..exercises import challenge, exercise
 from ..faces import MASK, held_out_faces, mooney
 from ..support.arrays import Array, Mask
-from ..surfaces.shading import light_from, normals, unit
+from ..surfaces.shading import normals, unit
+from ..topdown.cases import Case
+from ..topdown.kb import Weights
+from .closeup import Closeup, lined_up
+from .scores import scoreboard, the_stranger
+
+__all__ = ["Case", "Closeup", "Weights", "lined_up", "score_line_up", "scoreboard", "the_stranger"]
 
 Method = Callable[[Array], Array]
 
@@ -38,33 +44,35 @@ def mean_angle(first: Array, second: Array) -> float:
 
 def _errors() -> list[tuple[Array, Array]]:
     rng = np.random.default_rng(0)
-    before = rng.normal(12, 3, 6)
-    return [(before, before - rng.normal(gain, spread, 6)) for gain, spread in ((2, 1.5), (-1, 6))]
+    before = rng.normal(12, 3, 24)
+    return [(before, before - rng.normal(gain, spread, 24)) for gain, spread in ((2, 0.6), (-1.5, 0.5))]
 
 
 @exercise(
     _errors,
     [
         "Subtract face by face first.",
-        "The standard error is the gains' deviation over the root of their number.",
+        "Draw a (2000, count) array of face numbers with `rng.integers`, and index the gains with it.",
+        "Take the mean of each row, and then `np.quantile(means, [0.025, 0.975])`.",
     ],
     {
-        "a gain is the error before minus the error after.": lambda before, after: paired_gain(after, before),
-        "that is the deviation of one gain, not of their mean.": lambda a, b: (
-            np.mean(a - b),
-            np.std(a - b, ddof=1),
+        "a gain is the error before minus the error after.": lambda before, after: gain_interval(
+            after, before
         ),
-        "the mean came from the same faces, so the deviation needs `ddof=1`.": (
-            lambda a, b: (np.mean(a - b), np.std(a - b) / np.sqrt(len(a)))
+        "that is the spread of single faces, and not of their mean.": lambda before, after: tuple(
+            np.quantile(before - after, [0.025, 0.975])
         ),
-        "you treat the two lists as unrelated. Subtract face by face.": (
-            lambda a, b: (np.mean(a - b), np.sqrt((a.var(ddof=1) + b.var(ddof=1)) / len(a)))
+        "you drew the two lists apart. Subtract face by face first.": lambda before, after: gain_interval(
+            np.sort(before), np.sort(after)[::-1]
         ),
     },
+    tolerance=0.06,
 )
-def paired_gain(before: Array, after: Array) -> tuple[float, float]:
-    gains = before - after
-    return gains.mean(), gains.std(ddof=1) / np.sqrt(len(gains))
+def gain_interval(before: Array, after: Array) -> tuple[float, float]:
+    gains, rng = before - after, np.random.default_rng(0)
+    drawn = rng.integers(len(gains), size=(2000, len(gains)))
+    low, high = np.quantile(gains[drawn].mean(axis=1), [0.025, 0.975])
+    return low, high
 
 
 def _toy_method(image: Array) -> Array:
@@ -77,8 +85,8 @@ def _toy_study(count: int) -> tuple[list[Array], list[Array], Array]:
     return list(truths[..., 0] * 0.8), list(truths), np.tile([0.0, 0, 1], (6, 1))
 
 
-def _from_the_face_before(method: Method, images: list[Array], truths: list[Array], prior: Array) -> tuple:
-    return tuple(errors[::-1] for errors in run_experiment(method, images[::-1], truths[::-1], prior))
+def _from_the_face_before(method: Method, images: list[Array], truths: list[Array], start: Array) -> tuple:
+    return tuple(errors[::-1] for errors in run_experiment(method, images[::-1], truths[::-1], start))
 
 
 @exercise(
@@ -101,10 +109,10 @@ def _from_the_face_before(method: Method, images: list[Array], truths: list[Arra
     tolerance=1e-3,
 )
 def run_experiment(
-    method: Method, images: list[Array], truths: list[Array], prior: Array
+    method: Method, images: list[Array], truths: list[Array], start: Array
 ) -> tuple[Array, Array, Array]:
     results = [method(image) for image in images]
-    guesses = [prior] * len(truths), results, results[1:] + results[:1]
+    guesses = [start] * len(truths), results, results[1:] + results[:1]
     baseline, own, control = (np.array(list(map(mean_angle, given, truths))) for given in guesses)
     return baseline, own, control
 
@@ -139,7 +147,7 @@ def score_line_up(pick: Callable[[Mask, Array], int]) -> float:
     people, rng = held_out_faces(), np.random.default_rng(0)
     suspects, right = np.array([normals(face.depth)[MASK] for face in people]), 0
     for number in rng.permutation(len(people)):
-        picked = pick(mooney(people[number].photo(light_from(35, 15)))[MASK], suspects)
+        picked = pick(mooney(people[number].photo(the_stranger().light))[MASK], suspects)
         if np.ndim(picked) or picked not in range(len(people)):
             raise ValueError("Return the number of one suspect, from 0 to 23.")
         right += picked == number

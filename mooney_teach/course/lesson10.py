@@ -1,6 +1,7 @@
 """Lesson 10's exercises: a probit fit by Gauss-Newton, with its posterior."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from scipy.special import log_ndtr, ndtr
@@ -9,8 +10,19 @@ from ..exercises import challenge, exercise
 from ..faces import MASK, training_faces
 from ..faces.space import face_space
 from ..support.arrays import Array, Mask
+from ..support.tables import mean_interval
 from ..surfaces.shading import angular_error, normals, unit
 from ..topdown.cases import make_cases
+from ..topdown.csh import smoothed
+from ..topdown.probit import pixel_sums, pull_and_stiffness
+from .closeup import Closeup, in_closeup
+from .common import profiles
+from .scores import scoreboard, the_stranger
+
+__all__ = [
+    "Closeup", "face_space", "in_closeup", "make_cases", "mean_interval", "profiles", "score_on_skin",
+    "scoreboard", "smoothed", "the_stranger",
+]  # fmt: skip
 
 Margins = Callable[[Array], tuple[Array, Array]]
 
@@ -49,7 +61,7 @@ def _naive(safety: Array) -> tuple[Array, Array]:
     return pull, pull * (pull + safety)
 
 
-@exercise(
+exercise(
     lambda: [(np.array([-2.0, 0.0, 1.0, 3.0]),), (np.array([-50.0, -8.0, 10.0]),)],
     [
         "The pull is the bell curve over Phi. Divide by subtracting inside the exponential.",
@@ -63,10 +75,7 @@ def _naive(safety: Array) -> tuple[Array, Array]:
             -pull_and_stiffness(safety)[1],
         ),
     },
-)
-def pull_and_stiffness(safety: Array) -> tuple[Array, Array]:
-    pull = np.exp(-(safety**2) / 2 - log_ndtr(safety)) / np.sqrt(2 * np.pi)
-    return pull, pull * (pull + safety)
+)(pull_and_stiffness)
 
 
 def _steps() -> list[tuple[Array, Array, Array, Mask, float, float]]:
@@ -84,38 +93,44 @@ def _steps() -> list[tuple[Array, Array, Array, Mask, float, float]]:
     ]
 
 
-def _without_prior(c: Array, *rest: Array) -> tuple[Array, Array]:
-    step, hessian = newton_step(0 * c, *rest)  # type: ignore[arg-type]
+exercise(
+    lambda: [step[1:] for step in _steps()],
+    [
+        "With `sign = np.where(white, 1, -1)`, the safety is `sign * margin / sigma`.",
+        "A sum over pixels, for every unknown at once, is `J.T @ (one value for each pixel)`.",
+        "The sum in H is `J.T @ (stiffness[:, None] * J)`.",
+    ],
+    {
+        "tau is missing.": lambda margin, J, white, sigma, tau: pixel_sums(margin, J, white, sigma, 1),
+        "black pixels pull the other way.": lambda margin, J, white, sigma, tau: pixel_sums(
+            margin, J, white | True, sigma, tau
+        ),
+    },
+)(pixel_sums)
+
+
+def _without_prior(c: Array, *rest: Any) -> tuple[Array, Array]:
+    step, hessian = newton_step(0 * c, *rest)
     return c + step, hessian
 
 
 @exercise(
     _steps,
-    [
-        "With `sign = np.where(white, 1, -1)`, the safety is `sign * margin / sigma`.",
-        "A sum over pixels, for every unknown at once, is `J.T @ (one value for each pixel)`.",
-        "The sum in H is `J.T @ (stiffness[:, None] * J)`. Add `np.eye(len(c))`, and use `np.linalg.solve`.",
-    ],
+    ["The prior adds -c to the first sum, and `np.eye(len(c))` to the second.", "Use `np.linalg.solve`."],
     {
         "the prior pulls c toward 0: subtract c from the downhill direction.": _without_prior,
         "return the new c, and not the step.": lambda c, *rest: (
             newton_step(c, *rest)[0] - c,
             newton_step(c, *rest)[1],
         ),
-        "tau is missing.": lambda c, margin, J, white, sigma, tau: newton_step(c, margin, J, white, sigma, 1),
-        "black pixels pull the other way.": lambda c, margin, J, white, *rest: newton_step(
-            c, margin, J, white | True, *rest
-        ),
     },
 )
 def newton_step(
     c: Array, margin: Array, J: Array, white: Mask, sigma: float, tau: float
 ) -> tuple[Array, Array]:
-    sign = np.where(white, 1, -1)
-    pull, stiffness = pull_and_stiffness(sign * margin / sigma)
-    downhill = tau / sigma * J.T @ (sign * pull) - c
-    hessian = tau / sigma**2 * J.T @ (stiffness[:, None] * J) + np.eye(len(c))
-    return c + np.linalg.solve(hessian, downhill), hessian
+    pulls, curvature = pixel_sums(margin, J, white, sigma, tau)
+    hessian = curvature + np.eye(len(c))
+    return c + np.linalg.solve(hessian, pulls - c), hessian
 
 
 def _faces() -> list[tuple[Array, ...]]:

@@ -6,6 +6,7 @@
 import csv
 from functools import cache
 from importlib.resources import files
+from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -17,9 +18,8 @@ from ..support.tables import mean_interval
 from ..surfaces.shading import angular_error, normals
 from ..topdown.cases import Case, make_cases
 
-STRANGER = 6
+STRANGER = 4
 KINDS = {"clay": "from clay", "photo": "from photographs"}
-WORST = 12.6  # degrees; a row beyond this points off the graph
 
 
 def the_stranger(kind: str = "clay") -> Case:
@@ -47,24 +47,25 @@ def scoreboard(lesson: int) -> None:
     """Show the rows of the lessons so far. This lesson's own are in bold."""
     rows = {key: errors for key, errors in stored_errors().items() if key[0] <= lesson}
     baseline = next(iter(rows.values()))["clay"]
+    worst = 16.5 if lesson == 6 else 12.6  # degrees; a row beyond this points off the graph
     graph = Figure((10, max(2.7, 1 + 0.43 * len(rows))))
     axes, said = graph.add_subplot(), []
     axes.axvline(baseline.mean(), color=GREY, linestyle="--")
     for place, ((number, method, given), kinds) in enumerate(rows.items()):
-        look = {"transform": axes.get_yaxis_transform(), "va": "center", "size": 12}
+        look: dict[str, Any] = {"transform": axes.get_yaxis_transform(), "va": "center", "size": 12}
         axes.text(-0.01, place, method, ha="right", weight="bold" if number == lesson else "normal", **look)
         axes.text(1.01, place, given, color="0.35", **look)
         for (kind, errors), colour, lift in zip(kinds.items(), (BLUE, ORANGE), (-0.13, 0.13)):
             mean, half = errors.mean(), mean_interval(errors - baseline)[1]
-            if mean < WORST:
+            if mean < worst:
                 axes.errorbar(mean, place + lift, xerr=half, fmt="o", color=colour, label=KINDS[kind])
             else:
-                axes.text(WORST, place + 2 * lift, f"{mean:.0f}° →", color=colour, ha="right", va="center")
-        if number == lesson:
+                axes.text(worst, place + 2 * lift, f"{mean:.0f}° →", color=colour, ha="right", va="center")
+        if number == lesson and place:
             said.append(f"{method}: {' and '.join(f'{errors.mean():.1f}°' for errors in kinds.values())}.")
     axes.text(1.01, -0.8, "It is given", weight="bold", **look)
     axes.set(
-        xlabel="error of the normals, degrees", xlim=(4.4, WORST), ylim=(len(rows) - 0.5, -0.5), yticks=[]
+        xlabel="error of the normals, degrees", xlim=(4.4, worst), ylim=(len(rows) - 0.5, -0.5), yticks=[]
     )
     dots = dict(zip(*axes.get_legend_handles_labels()[::-1]))
     axes.legend(dots.values(), dots, ncols=2, loc="lower left", bbox_to_anchor=(0, 1), borderaxespad=0)

@@ -159,6 +159,20 @@ def _slots(row: list[Panel], tallest: float) -> list[Slot]:
     ]
 
 
+def _lined_up(rows: list[list[Slot]]) -> list[list[Slot]]:
+    """Scenes narrow to the width of the pictures above or below them, so that a reader can pair them."""
+    pictures = [row for row in rows if all(isinstance(slot.panel, Picture) for slot in row)]
+    if not pictures or len(pictures[0]) < 2:
+        return rows
+    widths = [slot.width for slot in pictures[0]]
+    return [
+        [replace(slot, width=width) for slot, width in zip(row, widths)]
+        if len(row) == len(widths) and all(_is_stretchy(slot.panel) for slot in row)
+        else row
+        for row in rows
+    ]
+
+
 def _groups(panels: Any) -> list[list[Panel]]:
     """What was given to a View, as lists of panels that each start a row."""
     if isinstance(panels, View):
@@ -194,7 +208,7 @@ class View:
 
     def __init__(self, panels: Any, text: str = "") -> None:
         rows = [row for group in _groups(panels) for row in _in_rows(group)]
-        self.rows = [_slots(row, TALLEST if len(rows) == 1 else 0.8 * TALLEST) for row in rows]
+        self.rows = _lined_up([_slots(row, TALLEST if len(rows) == 1 else 0.8 * TALLEST) for row in rows])
         self.panels = [panel for row in rows for panel in row]
         self.text = str(text)
         if isinstance(panels, View):

@@ -1,9 +1,9 @@
-"""Faces to work with: a modelled population, two real portraits, and the frame that aligns them."""
+"""Faces to work with: a modelled population, real portraits, and the frame that aligns them."""
 
 from .face import Face, mooney
 from .frame import LANDMARKS, MASK, SHAPE, Alignment, unmask
 from .population import held_out_faces, reference_face, training_faces
-from .portraits import Portrait, portrait
+from .portraits import Portrait, portrait, solvay, solvay_sitters
 
 __all__ = [
     "LANDMARKS",
@@ -16,6 +16,8 @@ __all__ = [
     "mooney",
     "portrait",
     "reference_face",
+    "solvay",
+    "solvay_sitters",
     "training_faces",
     "unmask",
 ]

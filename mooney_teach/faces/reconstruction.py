@@ -49,7 +49,7 @@ class Reconstruction(ABC):
 
     @cached_property
     def faces(self) -> Array:
-        """x, y and height (N, 3) of every face in the picture, this one first. They are sought on first use."""
+        """x, y and height (N, 3) of every face in the picture, this one first. It is sought on first use."""
         return self.find_faces()
 
     @property

@@ -98,8 +98,8 @@ class WholeHead(Reconstruction):
     def normals_in_image(self) -> Array:
         """Unit normals (H, W, 3) in the picture, NaN off the head.
 
-        Each is the mesh's, averaged over where its point may really lie. That is nearer the truth than a sharp
-        crease in slightly the wrong place.
+        Each is the mesh's, averaged over where its point may really lie. That is nearer the truth than a
+        sharp crease in slightly the wrong place.
         """
         canvas = self._canvas
         return to_unit_length(canvas.to_image(canvas.blurred(canvas.draw(canvas.head.normals), UNSURE)))

@@ -64,7 +64,7 @@ def pca(samples: Array) -> tuple[Array, Array, Array]:
 
 
 def couple(images: Array, shapes: Array) -> tuple[Array, Array]:
-    """The image halves and the shape halves (F - 1, N) of the joint modes, each one standard deviation long."""
+    """The image halves and the shape halves (F - 1, N) of the joint modes, a standard deviation long."""
     weight = np.sqrt(shapes.var(axis=0).sum() / images.var(axis=0).sum())
     _, modes, coefficients = pca(np.hstack([weight * images, shapes]))
     modes = modes * coefficients.std(axis=0, ddof=1)[:, None]
@@ -73,7 +73,7 @@ def couple(images: Array, shapes: Array) -> tuple[Array, Array]:
 
 
 def fit_coefficients(image: Array, mean_image: Array, P: Array, limit: float) -> Array:
-    """The coefficients (K,) of the modes P (K, N) that best explain an image (N,), each clipped to a limit."""
+    """The coefficients (K,) of the modes P (K, N) that best explain an image (N,), clipped to a limit."""
     standard = (image - image.mean()) / image.std()
     matched = mean_image.mean() + mean_image.std() * standard
     c = np.linalg.lstsq(P.T, matched - mean_image)[0]

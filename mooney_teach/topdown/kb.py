@@ -118,7 +118,7 @@ def stiffening(observation: Observation, weight: float) -> Array:
 
 
 def lighting_in(observation: Observation, reference: Face, light: Array | None = None) -> Array:
-    """The lighting (4,) of an image. Given its `light` (3,), only the strength and the even glow are fitted."""
+    """The lighting (4,) of an image. Given its `light` (3,), only the strength and the glow are fitted."""
     normals = normals_of(unmask(reference.depth[MASK]))[MASK]
     if light is not None:  # keep only the part of each normal that lies along the light
         light = light @ observation.alignment.rotation

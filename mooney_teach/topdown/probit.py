@@ -3,11 +3,20 @@
 import numpy as np
 from scipy.special import log_ndtr
 
-from ..support.arrays import Array
+from ..support.arrays import Array, Mask
 
 
-def probit(x: Array) -> tuple[Array, Array, Array]:
-    """log Phi(x), its slope (the pull, or inverse Mills ratio), and minus its curvature (the stiffness)."""
-    log_chance = log_ndtr(x)
-    pull = np.exp(-(x**2) / 2 - log_chance) / np.sqrt(2 * np.pi)
-    return log_chance, pull, pull * (pull + x)
+def pull_and_stiffness(safety: Array) -> tuple[Array, Array]:
+    """The slope of log Phi at each safety, which is the inverse Mills ratio, and minus its curvature."""
+    pull = np.exp(-(safety**2) / 2 - log_ndtr(safety)) / np.sqrt(2 * np.pi)
+    return pull, pull * (pull + safety)
+
+
+def pixel_sums(
+    margin: Array, J: Array, white: Mask, sigma: Array | float, tau: Array | float
+) -> tuple[Array, Array]:
+    """What M pixels add to the downhill direction (K,), and to the Hessian (K, K)."""
+    sign = np.where(white, 1, -1)
+    pull, stiffness = pull_and_stiffness(sign * margin / sigma)
+    rows = np.sqrt(tau / sigma**2 * stiffness)[:, None] * J
+    return J.T @ (tau / sigma * sign * pull), rows.T @ rows

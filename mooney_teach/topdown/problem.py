@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import linalg, ndimage
+from scipy.special import ndtr
 
 from ..faces import MASK
 from ..faces.space import face_space
@@ -16,7 +17,7 @@ from ..support.arrays import Array, single
 from ..surfaces.shading import cast_shadow, light_angles, light_from, light_turns
 from .bits import Bits
 from .observation import Observation
-from .probit import probit
+from .probit import pixel_sums
 
 LANDMARK_NOISE = 1.2  # pixels: a careful click, and what the face space cannot place
 USUAL_LIGHT = (0.0, 12.0)  # degrees to the side and up: lamps are mostly a little overhead
@@ -182,12 +183,12 @@ class Problem:
         missed_albedo = material.albedo_noise * self.albedo_spread
         return np.sqrt(NOISE**2 + missed_shape**2 + missed_albedo**2)
 
-    def _chances(self, material: Material, log_chance: Array) -> tuple[Array, Array]:
+    def _chances(self, material: Material, safety: Array) -> tuple[Array, Array]:
         """The chance (M,) of each pixel's tone, and the share of that chance which is owed to shading."""
-        dark = np.zeros(len(log_chance))
+        dark = np.zeros(len(safety))
         if material.dark > 0:
             dark = material.dark + (DARK_IN_SHADOW - material.dark) * self.near_shadow
-        by_shading = (1 - dark) * np.exp(log_chance)
+        by_shading = (1 - dark) * ndtr(safety)
         chance = by_shading + np.where(self.bits.sign < 0, dark, 0) + STRAY
         return chance, by_shading / chance
 
@@ -196,18 +197,16 @@ class Problem:
         material, sign = estimate.material, self.bits.sign
         margin, jacobian = self.margins(estimate)
         noise = widening * self.noise(material)
-        log_chance, pull, stiffness = probit(sign * margin / noise)
-        chance, share = self._chances(material, log_chance)
-        weight = tempering * self.bits.weight
+        safety, weight = sign * margin / noise, tempering * self.bits.weight
+        chance, share = self._chances(material, safety)
+        near = np.abs(safety) < 5  # the rest are slack, or too wrong to be the shading's doing
+        pulls, curvature = pixel_sums(
+            margin[near], jacobian[near], sign[near] > 0, noise[near], weight * share[near]
+        )
 
         offset = estimate.unknowns.joined() - self.prior_mean.joined()
-        downhill = single(weight * share * sign * pull / noise) @ jacobian - self.prior_precision @ offset
-        row_weights = single(np.sqrt(weight * share * stiffness) / noise)
-        near = row_weights > 1e-3 * row_weights.max()  # far from the transition curve, pixels add nothing
-        rows = jacobian[near]
-        rows *= row_weights[near, None]
-        factor = linalg.cholesky(rows.T @ rows + self.prior_precision)
-
+        factor = linalg.cholesky(curvature + self.prior_precision)
+        downhill = pulls - self.prior_precision @ offset
         log_posterior = weight * np.log(chance).sum() - offset @ self.prior_precision @ offset / 2
         moved = estimate.unknowns.moved(linalg.cho_solve((factor, False), downhill))
         return Estimate(material, moved, factor, log_posterior - np.log(factor.diagonal()).sum())

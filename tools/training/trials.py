@@ -31,7 +31,7 @@ def _scene(rng: np.random.Generator) -> Scene:
 
 
 def trial(number: int) -> tuple[Array, Truth]:
-    """A picture (H, W), in two tones four times out of five, and cropped to anything from a face to a bust."""
+    """A picture (H, W), in two tones four times out of five, cropped to anything from a face to a bust."""
     rng, kind = np.random.default_rng([26, number]), KINDS[number % len(KINDS)]
     torch.manual_seed(number)
     scene = _scene(rng)

@@ -5,10 +5,9 @@ import os
 import numpy as np
 import pandas as pd
 
-from ...heads.finding.search import CLEAR_ENOUGH
+from ...heads.finding.search import evidence
 from ...support.progress import Progress, text_bar
 from ...support.saving import as_path
-from ..stimuli.foils import clearness
 from .pictures import STORED, Pictures, fingerprint, picture_of, read_pictures, same_picture
 
 
@@ -43,19 +42,19 @@ def model_trials(
     Returns
     -------
     DataFrame
-        Its trials, like a person's but with no `rt`, and with the `picture` and its `clearness`.
+        Its trials, like a person's but with no `rt`, and with the `picture` and its `log_odds` of a face.
     """
     viewers = trials.groupby(["condition", "stimulus"])["participant"].transform("size")
     typical = viewers.groupby(trials["participant"]).sum().idxmax()
     mine = trials[trials["participant"] == typical].sort_values(["phase", "stimulus"], ignore_index=True)
     pictures = pictures_of(mine, page)
-    evidence = mine["stimulus"].map({name: clearness(pictures[name]) for name in progress(pictures)})
-    said_face = evidence > CLEAR_ENOUGH
+    log_odds = mine["stimulus"].map({name: evidence(pictures[name]) for name in progress(pictures)})
+    said_face = log_odds > 0
     return mine[["phase", "condition", "item", "kind", "orientation", "light", "stimulus", "is_face"]].assign(
         participant="the model",
         said_face=said_face,
         correct=(said_face == mine["is_face"]).astype(int),
         rt=np.nan,
-        clearness=evidence,
+        log_odds=log_odds,
         picture=[pictures[name] for name in mine["stimulus"]],
     )

@@ -8,10 +8,9 @@ import numpy as np
 from scipy import ndimage
 
 from ...faces.scramble import scrambled
-from ...heads.finding import search
+from ...heads.finding.search import evidence
 from ...pictures.cutting import cut
 from ...support.arrays import Array, Mask
-from ...support.threads import one_thread
 
 SCRAMBLINGS, ROUNDS = 6, 6
 # How much is mixed into a scrambling: of the face's rough layout of white, and of its own mirror image.
@@ -19,7 +18,7 @@ MIXES = (0, 0), (3, 0), (3, -0.3), (2, 0.25), (1, 0.38)
 LAYOUT, BLURS = 0.25, (0, 0.03)  # blurs, in face radii. No feature survives the first.
 LEAST_CHANGE = 0.35  # or the nearest candidate would be the face itself, with a wobble
 SPECK = 4  # pixels in the smallest blob that anyone would count
-MARGIN = 0.5  # by which a foil's clearness must fall short of a face's, to leave room for near misses
+MARGIN = 0.5  # by which a foil's log odds must fall short of evens, to leave room for near misses
 
 # What could give a foil away, with how much of a difference is easy to notice.
 CUES: dict[str, tuple[Callable[[Mask], Any], float]] = {
@@ -33,13 +32,6 @@ CUES: dict[str, tuple[Callable[[Mask], Any], float]] = {
     ),
     "frame": (lambda white: np.mean(np.concatenate([white[0], white[-1], white[:, 0], white[:, -1]])), 0.03),
 }
-
-
-@one_thread()
-def clearness(picture: Mask) -> float:
-    """The model's evidence for a face in (H, W). It is minus infinity if nothing is worth a closer look."""
-    reading = search.best_reading(picture)
-    return -np.inf if reading is None else search.clearness(reading)
 
 
 def foil(smooth: Array, white: Mask, face: Mask, rng: np.random.Generator) -> Mask:
@@ -62,7 +54,7 @@ def foil(smooth: Array, white: Mask, face: Mask, rng: np.random.Generator) -> Ma
     for _ in range(ROUNDS):
         best = min(_candidates(smooth, white, face, rng), key=fault)
         # A foil is shown either way up.
-        if all(clearness(seen) < search.CLEAR_ENOUGH - MARGIN for seen in (best, np.rot90(best, 2))):
+        if all(evidence(seen) < -MARGIN for seen in (best, np.rot90(best, 2))):
             return best
     raise ValueError("however it is scrambled, the picture still shows a face. Crop it to one face")
 

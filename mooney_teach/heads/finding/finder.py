@@ -56,7 +56,7 @@ def face_maps(picture: Array) -> dict[str, Array]:
 
 
 def _peaks(picture: Array, zoom: Array) -> Iterator[Detection]:
-    """The finder's best places in a picture (h, w), in the pixels of one that is `zoom` (2,) times as large."""
+    """The finder's best places in a picture (h, w), in the pixels of one `zoom` (2,) times as large."""
     maps = face_maps(picture)
     for row, column in np.argwhere(maps["face"] == ndimage.maximum_filter(maps["face"], 3).clip(-4)):
         cell = {name: values[row, column] for name, values in maps.items()}

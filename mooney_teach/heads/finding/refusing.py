@@ -30,7 +30,7 @@ def _turned_pictures(image: Array) -> Iterator[Rival]:
         "on its side. Turn it clockwise": np.rot90(small, -1),
     }
     for slip, picture in slips.items():
-        for prediction in looks(picture, candidates(picture, smallest=1 / 6)[:1]):
+        for prediction in looks(picture, next(candidates(picture, smallest=1 / 6))[:1]):
             yield f"The picture seems to be {slip}, and try again", prediction
 
 

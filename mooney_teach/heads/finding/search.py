@@ -1,4 +1,4 @@
-"""From a picture to its likeliest face: the finder proposes squares, and the confidence chooses among them."""
+"""From a picture to its likeliest face: the finder proposes squares, and the confidence chooses one."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -6,6 +6,7 @@ from contextlib import suppress
 import numpy as np
 
 from ...support.arrays import Array
+from ...support.threads import one_thread
 from .confidence import BELIEVED, judged
 from .finder import SMALLEST_FACE, Detection, distinct, pyramid
 from .reader import Prediction, read
@@ -33,34 +34,47 @@ def looks(image: Array, detections: Iterable[Detection]) -> Iterator[Prediction]
             yield look(image, detection)
 
 
-def candidates(image: Array, smallest: float = SMALLEST_FACE) -> list[Detection]:
-    """The squares that are worth a look for the main subject of an (H, W) image, in the order to try them.
-
-    Of those that the finder believes in, and that are about as large as any, the most central comes first.
-    """
+def candidates(image: Array, smallest: float = SMALLEST_FACE) -> Iterator[list[Detection]]:
+    """Squares that may hold the main subject of an (H, W) image: a few large ones, and then smaller ones."""
     found: list[Detection] = []
     for level in pyramid(image, smallest):
         was_seen = any(detection.chance > BELIEVED for detection in found)
         found += level
-        if was_seen:  # any smaller face would not be the main one
-            break
+        if was_seen:  # smaller faces matter only if the reader refuses all of these
+            yield _in_order(found, image.shape)
+            found = []
+    yield _in_order(found, image.shape)
+
+
+def _in_order(found: list[Detection], shape: tuple[int, ...]) -> list[Detection]:
+    """Of those that the finder believes in, and that are about as large as any, the most central is first."""
     found = distinct(found, MOST_FACES)
     largest = max((one.span for one in found if one.chance > BELIEVED), default=np.inf)
     main = [one for one in found if one.chance > BELIEVED and one.span > 0.65 * largest]
     # The middle is taken a little up and to the left, so that two people side by side do not tie.
-    main.sort(key=lambda one: np.hypot(one.x - 0.44 * image.shape[1], one.y - 0.42 * image.shape[0]))
+    main.sort(key=lambda one: np.hypot(one.x - 0.44 * shape[1], one.y - 0.42 * shape[0]))
     return [*main, *(one for one in found if one not in main)][:MOST_LOOKS]
 
 
 def best_prediction(image: Array, smallest: float = SMALLEST_FACE) -> Prediction | None:
     """The likeliest prediction for the main subject of an (H, W) image, however unlikely that is."""
     best = None
-    for prediction in looks(image, candidates(image, smallest)):
-        if best is None or prediction.log_odds > best.log_odds and _is_rival(prediction, best):
-            best = prediction
-        if best.confidence > SURE:
+    for detections in candidates(image, smallest):
+        for prediction in looks(image, detections):
+            if best is None or prediction.log_odds > best.log_odds and _is_rival(prediction, best):
+                best = prediction
+            if best.confidence > SURE:
+                break
+        if best and best.confidence > BELIEVED:
             break
     return best
+
+
+@one_thread()
+def evidence(picture: Array) -> float:
+    """The log odds of a face that fills much of a picture (H, W), and at least -10."""
+    best = best_prediction(picture, smallest=1 / 4)
+    return max(best.log_odds, -10.0) if best else -10.0
 
 
 def _is_rival(prediction: Prediction, best: Prediction) -> bool:

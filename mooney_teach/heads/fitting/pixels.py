@@ -2,10 +2,11 @@
 
 import numpy as np
 from scipy import ndimage
+from scipy.special import ndtr
 
 from ...support.arrays import Array, extend, single
 from ...surfaces.shading import light_turns
-from ...topdown.probit import probit
+from ...topdown.probit import pull_and_stiffness
 from ..finding.reader import SIZE, Prediction
 from ..model.head import SurfacePoints, normal_spread
 from ..model.morphable import head_model, on_face
@@ -62,8 +63,9 @@ def bit_rows(guess: Guess, prediction: Prediction) -> Rows:
     shadow = ndimage.gaussian_filter(1 - drawn.lit, 1.5) * (drawn.shading > 0)
     dark = drawn.skin * (DARK + (0.98 - DARK) * np.minimum(2 * shadow, 1))
     sign = np.where(prediction.white > 0.5, 1, -1)
-    log_chance, pull, stiffness = probit((sign * margin / noise).clip(-8, 8))
-    by_shading = (1 - dark) * np.exp(log_chance)
+    safety = (sign * margin / noise).clip(-8, 8)
+    pull, stiffness = pull_and_stiffness(safety)
+    by_shading = (1 - dark) * ndtr(safety)
     share = by_shading / (by_shading + dark * (sign < 0) + 0.01)
     points, pixels = SurfacePoints.at(guess.head, drawn.coverage, drawn.face & (share * stiffness > 0.02))
 

@@ -1,6 +1,6 @@
 """Time and peak memory of `mooney-teach make-stimuli` on twelve-megapixel photographs (Linux or macOS).
 
-With --cues, it measures instead how well simple cues tell faces from their foils.
+With --texture, it measures instead how well texture alone tells faces from their foils.
 """
 
 import argparse
@@ -36,27 +36,26 @@ def write_photographs(folder: Path, count: int) -> None:
         photo.save(folder / f"IMG_{number:04}.jpg", quality=92, exif=exif)
 
 
-def measure_cues(folders: list[str | None]) -> None:
-    """Each cue's area under the ROC curve, for the pictures as the page shows them. None is lesson 01's."""
+def measure_texture(folders: list[str | None]) -> None:
+    """The area under the ROC curve, for the pictures as the page shows them. None is lesson 01's."""
     from mooney_teach.classroom.experiment import make_experiment
-    from mooney_teach.classroom.stimuli.foils import cue_areas
+    from mooney_teach.classroom.stimuli.texture import texture_evidence
+    from mooney_teach.course.lesson14 import roc_area
 
     for folder in folders:
         pictures = make_experiment(stimuli=folder, progress=iter).pictures
-        faces, foils = (
-            [pictures[key] for key in pictures if kind in key] for kind in ("face/", "scrambled/")
-        )
-        areas = ", ".join(f"{cue} {area:.2f}" for cue, area in cue_areas(faces, foils).items())
-        print(f"{folder or 'lesson 01'}, {len(faces)} faces: {areas}")
+        keys = [key for key in pictures if key.startswith("face/")]
+        faces, foils = ([pictures[kind + key[4:]] for key in keys] for kind in ("face", "scrambled"))
+        print(f"{folder or 'lesson 01'}, {len(faces)} faces: {roc_area(*texture_evidence(faces, foils)):.2f}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("count", nargs="?", type=int, default=100, help="photographs (default: 100)")
-    parser.add_argument("--cues", nargs="*", metavar="DIR", help="sets, or folders of two-tone faces")
+    parser.add_argument("--texture", nargs="*", metavar="DIR", help="sets, or folders of two-tone faces")
     options = parser.parse_args()
-    if options.cues is not None:
-        return measure_cues([None, *options.cues])
+    if options.texture is not None:
+        return measure_texture([None, *options.texture])
     count = options.count
     with tempfile.TemporaryDirectory() as name:
         photos, out = Path(name), Path(name, "set")

@@ -13,6 +13,7 @@ from scipy import ndimage
 from .faces import Alignment, portrait
 from .faces.frame import as_points
 from .faces.portraits import portrait_colours
+from .heads.finding.finder import Detection, pyramid
 from .heads.finding.landmarks import look_at_landmarks, square_round
 from .heads.finding.reader import Prediction
 from .heads.finding.search import NoFace
@@ -34,7 +35,7 @@ SETTINGS = ("black", "blur", "method", "grey")
 class Sitting:
     """One picture, as bytes (H, W, 3), and its landmarks (M, 2), with M up to 5.
 
-    `square` maps a close-up to the picture. It is chosen when the fifth point arrives, and then kept, so
+    `square` maps a close-up to the picture. It is chosen once the face's size is known, and then kept, so
     that the view holds still while points are dragged. `notice` says what the search for a face came to.
     """
 
@@ -52,13 +53,19 @@ class Sitting:
     def marked(self, landmarks: Array) -> "Sitting":
         """The same picture with other landmarks, which must be laid out like a face if there are five."""
         if len(landmarks) < 5:
-            return replace(self, landmarks=landmarks, square=None, notice="")
-        face = square_round(landmarks)
-        side = 1.4 * face.span
-        square = Alignment(side / CLOSE_UP, complex(face.x - side / 2, face.y - side / 2))
+            square = self._small_face_at(*landmarks[0]) if len(landmarks) == 1 else self.square
+            return replace(self, landmarks=landmarks, square=square if len(landmarks) else None, notice="")
+        square = _close_up(square_round(landmarks))
         marked = replace(self, landmarks=landmarks, square=self.square or square, notice="")
         marked.prediction  # noqa: B018  it raises if the points are off the picture
         return marked
+
+    def _small_face_at(self, x: float, y: float) -> Alignment | None:
+        """A close-up of the face under a first click, if it is too small to click on five times."""
+        click, most = Detection(x, y, 0, 0), max(self.pixels.shape) / 4
+        near = [one for level in pyramid(self.image) for one in level if one.is_near(click, 0.5)]
+        best = max(near, key=lambda one: one.chance, default=None)
+        return _close_up(best) if best and best.span < most else None
 
     def found(self, check: bool = True) -> "Sitting":
         """The same picture with the landmarks of its main face or, if one of several is marked, the next."""
@@ -95,6 +102,11 @@ class Sitting:
         return look_at_landmarks(self.image, self.landmarks)
 
 
+def _close_up(face: Detection) -> Alignment:
+    side = 1.4 * face.span
+    return Alignment(side / CLOSE_UP, complex(face.x - side / 2, face.y - side / 2))
+
+
 class Crop:
     """A face, cut out of its picture.
 
@@ -127,6 +139,11 @@ class Crop:
     def head(self) -> WholeHead:
         """The head that the grey picture gives."""
         return reconstruct(self.grey, self.landmarks, "head", check=False)
+
+    @cached_property
+    def photograph(self) -> Array:
+        """Greys (h, w) to relight or to cut. For a ready-made Mooney image, they are what the model imagines."""
+        return self.head.imagined() if self.head.two_tone else self.grey
 
     def cut(self, grey: Array, black: float, blur: float = 1.0) -> Mask:
         """A picture (h, w) of this view, blurred by `blur` millimetres, and cut as `mooney` cuts."""

@@ -21,9 +21,10 @@ from mooney_teach.course.scores import error
 from mooney_teach.faces import MASK, reference_face, training_faces, unmask
 from mooney_teach.support.arrays import Array
 from mooney_teach.topdown.cases import Case, make_cases
-from mooney_teach.topdown.csh import smoothed
+from mooney_teach.topdown.csh import as_rows, couple, fit_coefficients, smoothed
 
 TABLE = Path(__file__).parents[1] / "mooney_teach" / "course" / "data" / "scoreboard.csv"
+CLAY_FACES = [replace(face, albedo=np.ones(MASK.shape)) for face in training_faces()]
 SHAPES = np.array([face.depth[MASK] for face in training_faces()])
 
 
@@ -45,6 +46,16 @@ def bent_reference(case: Case) -> float:
     return error(start + (change + change[:, ::-1])[MASK] / 2, case)
 
 
+def csh(case: Case) -> float:
+    """The package's constants suit photographs. For clay, these are lesson 08's."""
+    if case.kind == "photo":
+        return case.error(case.solve("csh"))
+    images, shapes = as_rows(CLAY_FACES, case.light)
+    P, Q = couple(images, shapes)
+    c = fit_coefficients(1.0 * case.white[MASK], images.mean(axis=0), P[:20], 3)
+    return error(shapes.mean(axis=0) + smoothed(c @ Q[:20]), case)
+
+
 def ridge(case: Case) -> float:
     known = np.array([smoothed(1.0 * replace(case, face=face).white[MASK]) for face in training_faces()])
     weights: Array = ridge_weights(known, smoothed(1.0 * case.white[MASK]), 100)
@@ -62,7 +73,7 @@ ROWS: dict[tuple[int, str, str], Callable[[Case], float]] = {
     (7, "The reference", "no picture"): lambda case: error(reference_face().depth[MASK], case),
     (7, "KB", "landmarks"): kb,
     (7, "The reference as a lookalike", "landmarks, lamp"): bent_reference,
-    (8, "CSH", "landmarks, lamp"): lambda case: case.error(case.solve("csh")),
+    (8, "CSH", "landmarks, lamp, kind"): csh,
     (8, "Ridge regression", "landmarks, lamp, kind"): ridge,
     (9, "Landmarks alone", "landmarks, no picture"): lambda case: case.error(case.solve("bayes").prior),
     (10, "Bayes", "landmarks"): lambda case: case.error(case.solve("bayes")),

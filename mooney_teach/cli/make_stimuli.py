@@ -47,7 +47,7 @@ def make_parser() -> argparse.ArgumentParser:
     add(
         "--yaw", **degrees, help="of synthetic noses, in degrees to the right (default: 20 to 70, either way)"
     )
-    add("--light", **degrees, help="of the lamp, likewise (default: 60 to 100, on the nose's side)")
+    add("--light", **degrees, help="of the lamp, likewise (default: far round, and varied)")
     add("--as-lit", action="store_true", help="keep each photograph's own light, and add no lamp")
     return parser
 

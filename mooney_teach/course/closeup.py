@@ -37,7 +37,7 @@ def Closeup(title: str, values: Array, *look: Any, red: Array | None = None, **o
 
 def lined_up(picture: Array, landmarks: Array) -> Array:
     """The pixels (N,) of a picture (H, W) on MASK, once its landmarks (5, 2) lie on the reference's."""
-    return observe(picture, landmarks, reference_face().landmarks).image[MASK]
+    return observe(picture, landmarks, reference_face().landmarks).image[MASK].clip(0, 1)
 
 
 def in_closeup(points: ArrayLike) -> Array:

@@ -7,12 +7,15 @@ import plotly.graph_objects as go
 from matplotlib.figure import Figure
 from scipy import ndimage
 
-from ..display import BLUE, GREY, ORANGE, Mesh, Picture
+from ..display import BLUE, GREY, ORANGE, Mesh, Picture, Relief
 from ..display.surfaces import STUDIO_LIGHT
-from ..faces import MASK, unmask
+from ..faces import MASK, Alignment, unmask
 from ..faces.reconstruction import Reconstruction
+from ..heads.result import WholeHead
 from ..pictures.images import transition_curve
 from ..support.arrays import Array, Mask
+from ..surfaces.raster import vertex_normals
+from ..surfaces.shading import light_from
 
 
 def counted(number: int, thing: str, things: str = "") -> str:
@@ -64,6 +67,23 @@ def head_figure(
 ) -> go.Figure:
     """A head, `vertices` (V, 3) in millimetres, at the size that all heads share. Options are `Mesh`'s."""
     return Mesh(title, vertices, triangles, colour, centre=(0, 18, -35), radius=150, **options)
+
+
+def solid(title: str, result: Any, picture: Array | None = None, degrees: float = 25) -> go.Figure:
+    """Any method's result in 3D: bare, or wearing a picture (H, W) or (H, W, 3) of the view it came from."""
+    if isinstance(result, WholeHead):
+        colours, mesh = result.colours(picture), (result.vertices, result.triangles)
+        if picture is None:
+            return head_figure(
+                title, *mesh, colours, light=light_from(-20 - 0.6 * degrees, 25), degrees=degrees
+            )
+        # The picture has its own shading, but the ears and the neck would be flat without a little more.
+        shading = 0.75 + 0.25 * vertex_normals(*mesh)[:, 2:]
+        return head_figure(title, *mesh, colours * shading, degrees=degrees)
+    if picture is not None:
+        layers, frame = np.moveaxis(np.atleast_3d(picture), -1, 0), Alignment.fit(result.landmarks)
+        picture = np.dstack([frame.pull(layer) for layer in layers]) * np.ones(3)
+    return Relief(title, result.depth, picture, degrees=degrees)
 
 
 def laid_over(title: str, image: Array, result: Reconstruction) -> Picture:

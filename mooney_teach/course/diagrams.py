@@ -63,7 +63,7 @@ def camera_and_light() -> None:
     show(paper, "A hill faces a distant camera. Its normal n and the way l to the lamp make an angle beta")
 
 
-def solid(title: str, r: Array, heights: Array, r0: float) -> go.Figure:
+def turned_solid(title: str, r: Array, heights: Array, r0: float) -> go.Figure:
     """The solid that has `heights` (N,) at the distances `r` (N,) from its axis, ringed at the radius r0."""
     turn = _toward(np.arange(0, 361, 6))
     places, ring, level = np.outer(turn, r), r0 * turn, np.full(len(turn), np.interp(r0, r, heights))

@@ -17,7 +17,7 @@ from ..surfaces.shading import light_from
 __all__ = ["in_3d", "line_up", "make_experiment", "page_of", "puzzle", "score_sparse_face"]
 
 
-# Each is a sitter, and the share of the face that is black. They are kept here, so that no cell gives one away.
+# Each is a sitter, and the share of the face that is black. In a cell, they would give the game away.
 PUZZLES = {"A": ("pauli", 0.72), "B": ("einstein", 0.55), "C": ("curie", 0.66), "D": ("richardson", 0.74)}
 
 

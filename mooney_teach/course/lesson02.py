@@ -9,6 +9,10 @@ from ..exercises.exercise import Function
 from ..faces import MASK, held_out_faces
 from ..support.arrays import Array
 from ..surfaces.shading import angle_between, light_from, normals, render, unit
+from .curves import isophote
+from .diagrams import camera_and_light, four_pixels, solid
+
+__all__ = ["camera_and_light", "eight_photographs", "four_pixels", "isophote", "score_normals", "solid"]
 
 
 def _hills() -> list[tuple[Array]]:

@@ -1,14 +1,20 @@
 """Lesson 03's exercises: a fast marcher."""
 
 import heapq
+from collections.abc import Callable
 
 import numpy as np
+from scipy import ndimage
 
+from ..ambiguity.boundary import peaks
 from ..exercises import challenge, exercise
-from ..faces import held_out_faces
+from ..faces import MASK, held_out_faces
 from ..support.arrays import Array
 from ..surfaces.eikonal import slope_from_brightness, solve_eikonal
 from ..surfaces.shading import render
+from .diagrams import numbered_pixels, turned_axes, upwind_stencil
+
+__all__ = ["numbered_pixels", "peaks", "score_outline", "turned_axes", "upwind_stencil"]
 
 
 def _signed(slope: Array, seed: int) -> Array:
@@ -170,15 +176,13 @@ def depth_from_image(image: Array, peaks: Array) -> Array:
     return -fast_march(slope, -peaks)
 
 
-@challenge("Your heights are off by {:.2f} pixels", goal=1.4, lower_is_better=True)
-def score_seeds(pixels: list[tuple[int, int]]) -> float:
-    """The mean error of a march on held-out face 4, from the true heights at three (row, column) pixels."""
-    truth, places = held_out_faces()[4].depth, np.asarray(pixels)
-    if places.shape not in [(1, 2), (2, 2), (3, 2)] or places.dtype.kind not in "iu":
-        raise ValueError("Give a list of at most three (row, column) pairs of whole numbers.")
-    chosen = np.zeros(truth.shape, bool)
-    if (places < 0).any() or (places >= truth.shape).any() or np.isnan(truth[tuple(places.T)]).any():
-        raise ValueError("Every pixel must lie on the face. The row comes first.")
-    chosen[tuple(places.T)] = True
-    found = -solve_eikonal(slope_from_brightness(render(truth)), np.where(chosen, -truth, np.nan))
-    return np.nanmean(np.abs(found - truth))
+@challenge("Your heights are off by {:.1f} pixels", goal=1, lower_is_better=True)
+def score_outline(method: Callable[[Array, Array], Array]) -> float:
+    """`method` gets a picture (H, W) and the heights on its outline, NaN elsewhere. It meets six faces."""
+    outline, errors = MASK & ~ndimage.binary_erosion(MASK), []
+    for face in held_out_faces()[:6]:
+        found = method(np.where(MASK, render(face.depth), np.nan), np.where(outline, face.depth, np.nan))
+        if np.shape(found) != MASK.shape or not np.isfinite(found[MASK]).all():
+            raise ValueError("Return a depth map of the picture's shape, with a height all over the face.")
+        errors.append(np.abs(found - face.depth)[MASK].mean())
+    return float(np.mean(errors))

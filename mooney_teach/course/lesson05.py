@@ -8,6 +8,8 @@ from ..ambiguity.sphere import sphere_slope
 from ..exercises import challenge, exercise
 from ..support.arrays import Array
 
+__all__ = ["score_impostor", "wanted_wire"]
+
 Surface = Callable[[Array, Array], Array]
 
 
@@ -150,18 +152,20 @@ def turns(z_x: Array, z_y: Array) -> int:
     return round((angle[-1] - angle[0]) / (2 * np.pi))
 
 
-@challenge("Your wire rises and falls by {:.3f}", goal=0.035)
+def wanted_wire(theta: Array) -> Array:
+    """How far above the sphere's own the challenge's wire lies, at each angle."""
+    return 0.009 * np.cos(3 * theta) + 0.005 * np.sin(5 * theta)
+
+
+@challenge("{:,.0f} of 144,400 points have the wrong tone", goal=0, lower_is_better=True)
 def score_impostor(surface: Surface) -> float:
-    """The height of the waves in the wire of an impostor for the sphere, at r0 = 0.3."""
+    """The wrong tones of a smooth surface through the `wanted_wire`, at r0 = 0.3."""
     r, theta = np.meshgrid((np.arange(400) + 0.5) / 400, np.linspace(0, 2 * np.pi, 361) + 0.001)
     x, y = r * np.cos(theta), r * np.sin(theta)
     heights, (z_x, z_y) = surface(x, y), slopes_of(surface, x, y)
-    if not np.allclose(heights[:, 0], 1, atol=1e-3):
-        raise ValueError("Its height at the centre is not 1.")
-    if turned := np.sum((np.hypot(z_x, z_y) <= sphere_slope(0.3)) != (r <= 0.3)):
-        raise ValueError(f"Its tone differs from the sphere's at {turned:,} of {r.size:,} points.")
-    if not (z_x * x + z_y * y < 0).all():
-        raise ValueError("It does not go downhill along every spoke.")
+    lap, level = theta[:, 0], np.sqrt(1 - 0.3**2)
+    if not np.allclose(surface(0.3 * np.cos(lap), 0.3 * np.sin(lap)), level + wanted_wire(lap), atol=1e-4):
+        raise ValueError("It does not pass through the wanted wire.")
     for axis in 0, 1:  # a step between two points would not show in the slopes at either
         run_x, run_y, rise, change_x, change_y = (
             np.diff(one, axis=axis) for one in (x, y, heights, z_x, z_y)
@@ -170,4 +174,4 @@ def score_impostor(surface: Surface) -> float:
         expected = (z_x[start] + change_x / 2) * run_x + (z_y[start] + change_y / 2) * run_y
         if np.abs(rise - expected)[r[start] < 0.9].max() > 2e-4:
             raise ValueError("It has a step or a seam.")
-    return float(np.ptp(surface(0.3 * np.cos(theta[:, 0]), 0.3 * np.sin(theta[:, 0]))))
+    return float(np.sum((np.hypot(z_x, z_y) <= sphere_slope(0.3)) != (r <= 0.3)))

@@ -22,6 +22,7 @@ __all__ = [
     "rules_for_a_line", "score_two_lamps", "scoreboard", "slope_matrices", "the_stranger",
 ]  # fmt: skip
 
+
 LAMP = light_from(40, 15)
 ISLAND = np.array([[0, 1, 1, 0], [1, 1, 1, 1], [1, 1, 0, 1]], bool)
 

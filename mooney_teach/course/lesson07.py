@@ -24,6 +24,7 @@ __all__ = [
     "the_stranger",
 ]  # fmt: skip
 
+
 PATCH = np.ones((5, 6), bool)
 LIGHTING = np.array([0.2, 0.5, -0.3, 0.7])
 WEIGHTS_AND_LIGHTS = (1.0, LIGHTING), (0.01, np.array([0.1, -0.9, 0.3, 0.3]))  # the second shades below 0

@@ -15,6 +15,7 @@ from .scores import scoreboard, the_stranger
 
 __all__ = ["Case", "Closeup", "Weights", "lined_up", "score_line_up", "scoreboard", "the_stranger"]
 
+
 Method = Callable[[Array], Array]
 
 

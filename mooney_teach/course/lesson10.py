@@ -24,6 +24,7 @@ __all__ = [
     "scoreboard", "smoothed", "the_stranger",
 ]  # fmt: skip
 
+
 Margins = Callable[[Array], tuple[Array, Array]]
 
 

@@ -1,15 +1,31 @@
-"""Lesson 11's exercises: a new lamp, a painted head, and where the old lamp was."""
+"""Lesson 11: a new lamp, a painted head, and how far to trust one."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
 
 from ..exercises import challenge, exercise
+from ..faces.reconstruction import difference
+from ..heads.fitting.texture import mirror_vertices
+from ..heads.model.morphable import head_model
 from ..heads.pose import Pose
+from ..heads.result import WholeHead
 from ..heads.simulator.stimuli import Stimulus
-from ..support.arrays import Array
+from ..pictures.writing import png_bytes
+from ..studio import Studio
+from ..support.arrays import Array, Mask
 from ..surfaces.shading import angle_between, light_from, unit
+from .common import head_figure, laid_over, solid
+from .scores import scoreboard, the_stranger
+from .studio_demos import StudioDemo, choose, face_or_sample
+
+__all__ = [
+    "Studio", "StudioDemo", "choose", "difference", "face_or_sample", "head_figure", "in_the_picture",
+    "laid_over", "mirror_vertices", "png_bytes", "score_lamps", "scoreboard", "solid", "the_stranger",
+    "without_identity",
+]  # fmt: skip
 
 
 def _facing(side: Array, up: Array | float = 0) -> Array:
@@ -51,73 +67,45 @@ def relight(grey: Array, normals: Array, old_light: Array, new_light: Array) -> 
     return np.nan_to_num(light ** (1 / 2.2)).clip(0, 1)
 
 
-def _meshes() -> list[tuple[Array, Array, Array, Array]]:
-    rng = np.random.default_rng(1)
-    few = np.array([[0.2, 1.1], [1.8, 0.1], [0.9, 0.2], [2.1, 0.9]])
-    many = rng.uniform(-1.4, 7.4, (40, 2)).round(2)  # some are off the picture, as a neck often is
-    return [
-        (rng.random((3, 3, 3)).round(1), few, _facing(np.array([0, 85, 20, -30.0])), np.arange(4) ^ 1),
-        (rng.random((7, 7, 3)), many, _facing(rng.uniform(-130, 130, 40)), np.arange(40)[::-1]),
-        (rng.random((6, 8, 3)), many, _facing(rng.uniform(-90, 90, 40)), np.arange(40) ^ 1),
-    ]
-
-
-def _without_edges(picture: Array, places: Array, normals: Array, twins: Array) -> Array:
-    return vertex_paint(picture, places.clip(0, np.subtract(picture.shape[1::-1], 1)), normals, twins)
+def _clouds() -> list[tuple[Array, float, float]]:
+    few = np.array([[0.5, 0.5, 9], [1.5, 0.5, 2], [1.2, 1.9, 8.5], [2.5, 0.5, -4], [-0.5, 0.5, 1]])
+    return [(few, 2, 1), (np.random.default_rng(1).uniform(-9, 9, (60, 3)).round(2), 4, 3)]
 
 
 @exercise(
-    _meshes,
+    _clouds,
     [
-        "`column, row = np.round(places).astype(int).T`. A vertex is `seen` if it passes all the tests.",
-        "Fill an array with the median of `picture[row[seen], column[seen]]`, then put in the seen colours.",
-        "`seen[twins]` says whose twin is seen, and `colours[twins]` gives each vertex its twin's colour.",
+        "`np.floor(points[:, :2] / side)` names each point's square. Keep the largest z of each, in a dict.",
+        "Then go through the points again, and compare each with its own square's largest z.",
     ],
     {
-        "places are (x, y), but a picture is indexed by [row, column].": lambda picture, places, *rest: (
-            vertex_paint(picture, places[:, ::-1], *rest)
+        "a larger z is nearer.": lambda points, *rest: is_visible(points * [1, 1, -1], *rest),
+        "a point that is within the slack of the nearest is visible too.": lambda points, side, slack: (
+            is_visible(points, side, 0)
         ),
-        "`astype(int)` rounds down. Round to the nearest pixel first.": lambda picture, places, *rest: (
-            vertex_paint(picture, np.trunc(places), *rest)
+        "`astype(int)` rounds -0.5 up to 0. Use `np.floor`.": lambda points, side, slack: is_visible(
+            np.column_stack([np.trunc(points[:, :2] / side) * side, points[:, 2]]), side, slack
         ),
-        "a vertex that is not seen should borrow from its twin.": lambda *given: vertex_paint(
-            given[0], given[1], given[2], np.arange(len(given[3]))
-        ),
-        "a vertex that falls outside the picture is not seen.": _without_edges,
     },
 )
-def vertex_paint(picture: Array, places: Array, normals: Array, twins: Array) -> Array:
-    column, row = np.round(places).astype(int).T
-    inside = (row >= 0) & (row < picture.shape[0]) & (column >= 0) & (column < picture.shape[1])
-    seen = inside & (normals[:, 2] > 0.3)
-    sampled = picture[row[seen], column[seen]]
-    colours = np.full((len(places), 3), np.median(sampled, axis=0))
-    colours[seen] = sampled
-    return np.where(seen[:, None], colours, colours[twins])
+def is_visible(points: Array, side: float, slack: float) -> Mask:
+    _, square = np.unique(np.floor(points[:, :2] / side), axis=0, return_inverse=True)
+    nearest = np.full(len(points), -np.inf)
+    np.maximum.at(nearest, square, points[:, 2])
+    return points[:, 2] >= nearest[square] - slack
 
 
-@exercise(
-    lambda: [(light_from(side, up),) for side, up in ((0, 0), (35, 20), (-50, 40), (20, -15), (110, 10))],
-    [
-        "Only the height of the lamp decides y, which is the sine of `up`.",
-        "Seen from above, the light is (x, z), and `np.arctan2` gives its angle from the z axis.",
-    ],
-    {
-        "those are radians.": lambda light: tuple(np.radians(light_angles(light))),
-        "your y axis points down.": lambda light: light_angles(light * [1, -1, 1]),
-        "x also shrinks as the light rises. Compare it with z.": lambda light: tuple(
-            np.degrees(np.arcsin(light[:2]))
-        ),
-        "`np.arctan` cannot tell a lamp behind the head from one in front. Use `np.arctan2`.": lambda light: (
-            np.degrees(np.arctan(light[0] / light[2])),
-            light_angles(light)[1],
-        ),
-        "return the sideways angle first.": lambda light: light_angles(light)[::-1],
-    },
-)
-def light_angles(light: Array) -> tuple[float, float]:
-    x, y, z = light
-    return np.degrees(np.arctan2(x, z)), np.degrees(np.arcsin(y))
+def in_the_picture(result: WholeHead) -> Array:
+    """The column, the row and the height (V, 3) of each vertex of a result, in the pixels of its picture."""
+    return result.head.points
+
+
+def without_identity(result: WholeHead) -> WholeHead:
+    """The average head, with the pose and the expression of a result."""
+    last = result.path[-1]
+    coefficients = last.head.coefficients.copy()
+    coefficients[: head_model().identities] = 0
+    return replace(result, path=[replace(last, head=replace(last.head, coefficients=coefficients))])
 
 
 @cache

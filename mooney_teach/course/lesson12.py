@@ -1,13 +1,24 @@
-"""Lesson 12's exercises: a tiny finder."""
+"""Lesson 12: a tiny finder, and the Solvay photograph to try it on."""
 
 from collections.abc import Callable
 
 import numpy as np
+from scipy import ndimage
 from scipy.special import expit
 
 from ..exercises import challenge, exercise
-from ..support.arrays import Array
-from .toy import simulate
+from ..faces import solvay, solvay_sitters
+from ..heads.finding.confidence import confidence_weights, signs
+from ..heads.finding.finder import Detection
+from ..heads.finding.search import look
+from ..support.arrays import Array, Mask
+from .scores import scoreboard
+from .toy import simulate, sitter, sketch
+
+__all__ = [
+    "confidence_weights", "score_finder", "scoreboard", "signs_of_a_face", "simulate", "sitter", "sketch",
+    "solvay_in_two_tones", "tiles",
+]  # fmt: skip
 
 
 def _scenes() -> list[tuple[Array, Array, tuple[float, float], int]]:
@@ -58,34 +69,20 @@ def _networks() -> list[tuple[Array, Array, Array, Array]]:
     ]
 
 
-@exercise(
-    lambda: [network[:3] for network in _networks()],
-    [
-        "`patches @ W` matches every patch with every template.",
-        "`np.maximum(matches, 0)` are the hidden units.",
-    ],
-    {
-        "pass the score through expit, to get a chance.": lambda W, w, patches: (
-            np.maximum(patches @ W, 0) @ w
-        ),
-        "a hidden unit that would be negative is 0.": lambda W, w, patches: expit(patches @ W @ w),
-    },
-)
-def face_chance(W: Array, w: Array, patches: Array) -> Array:
-    hidden = np.maximum(patches @ W, 0)
-    return expit(hidden @ w)
+def _chances(W: Array, w: Array, patches: Array) -> Array:
+    return expit(np.maximum(patches @ W, 0) @ w)
 
 
 def _ungated(W: Array, w: Array, patches: Array, labels: Array) -> tuple[Array, Array]:
-    misses = (face_chance(W, w, patches) - labels) / len(labels)
-    return patches.T @ np.outer(misses, w), loss_gradients(W, w, patches, labels)[1]
+    residuals = (_chances(W, w, patches) - labels) / len(labels)
+    return patches.T @ np.outer(residuals, w), loss_gradients(W, w, patches, labels)[1]
 
 
 @exercise(
     _networks,
     [
-        "The misses are (M,) and the hidden units (M, units). `hidden.T @ misses` adds over the patches.",
-        "The blames are (M, units): `np.outer(misses, w)`, with 0 wherever the unit was off.",
+        "The residuals are (M,) and the hidden units (M, units). `hidden.T @ residuals` adds over the patches.",
+        "The blames are (M, units): `np.outer(residuals, w)`, with 0 wherever the unit was off.",
         "The gradient for W must be (pixels, units). Only one product of `patches` and the blames is.",
     ],
     {
@@ -93,78 +90,105 @@ def _ungated(W: Array, w: Array, patches: Array, labels: Array) -> tuple[Array, 
             len(given[3]) * part for part in loss_gradients(*given)
         ),
         "a hidden unit that was off passes no blame back.": _ungated,
-        "the miss is the chance minus the label.": lambda *given: tuple(
+        "the residual is the chance minus the label.": lambda *given: tuple(
             -part for part in loss_gradients(*given)
         ),
     },
 )
 def loss_gradients(W: Array, w: Array, patches: Array, labels: Array) -> tuple[Array, Array]:
     hidden = np.maximum(patches @ W, 0)
-    misses = (face_chance(W, w, patches) - labels) / len(labels)
-    blame = np.outer(misses, w) * (hidden > 0)
-    return patches.T @ blame, hidden.T @ misses
+    residuals = (expit(hidden @ w) - labels) / len(labels)
+    blame = np.outer(residuals, w) * (hidden > 0)
+    return patches.T @ blame, hidden.T @ residuals
 
 
-def _one_gradient(W: Array, w: Array, patches: Array, labels: Array, rate: float, rounds: int) -> object:
-    return train_finder(W, w, patches, labels, rate * rounds, 1)
+def _pictures() -> list[tuple[Array, Array]]:
+    rng = np.random.default_rng(1)
+    return [
+        (np.arange(12.0).reshape(3, 4), np.array([[1.0, 0], [2, -1]])),
+        (rng.random((9, 8)), rng.random((3, 3))),
+    ]
 
 
 @exercise(
-    lambda: [(*network, 0.3, 4) for network in _networks()],
-    ["Work out both gradients first, from the same weights.", "Then subtract rate times each."],
+    _pictures,
+    [
+        "There are H - side + 1 rows of windows, and W - side + 1 columns. Start with zeros of that shape.",
+        "Pixel (i, j) of every window at once is one slice: `picture[i : i + rows, j : j + columns]`.",
+        "Loop over the template's pixels, and add each slice times `template[i, j]`.",
+    ],
     {
-        "go against the gradient, to make the loss smaller.": lambda *given: train_finder(
-            *given[:4], -given[4], given[5]
-        ),  # type: ignore[call-arg]
-        "work out the gradients again in every round, since the weights have moved.": _one_gradient,
-        "take a step in every round.": lambda *given: train_finder(*given[:5], 1),  # type: ignore[call-arg]
+        "the last window ends on the last pixel, so there is one more each way.": lambda *given: convolve(
+            *given
+        )[:-1, :-1],
+        "your template is turned half round. Lay it on as it is.": lambda picture, template: convolve(
+            picture, template[::-1, ::-1]
+        ),
     },
 )
-def train_finder(
-    W: Array, w: Array, patches: Array, labels: Array, rate: float, rounds: int
-) -> tuple[Array, Array]:
-    for _ in range(rounds):
-        by_W, by_w = loss_gradients(W, w, patches, labels)
-        W, w = W - rate * by_W, w - rate * by_w
-    return W, w
+def convolve(picture: Array, template: Array) -> Array:
+    rows, columns = np.array(picture.shape) - len(template) + 1
+    matches = np.zeros((rows, columns))
+    for (i, j), weight in np.ndenumerate(template):
+        matches += weight * picture[i : i + rows, j : j + columns]
+    return matches
 
 
 @exercise(
     lambda: [
-        (*network[:2], np.random.default_rng(1).choice([-1.0, 1], shape), side)
-        for network, shape, side in zip(_networks(), ((3, 4), (9, 8)), (2, 3))
+        (np.array([[1.0, 9, 8, 2, 7], [0, 3, 4, 5, 6]]), 2, 1),
+        (np.random.default_rng(2).normal(size=(12, 14)), 5, 2),
     ],
     [
-        "There are H - side + 1 rows of windows, and W - side + 1 columns.",
-        "picture[row : row + side, column : column + side].ravel() is one patch. "
-        "Collect them all in one array.",
-        "Call face_chance once, and reshape its result.",
+        "`np.unravel_index(scores.argmax(), scores.shape)` is the row and column of the best.",
+        "Set the square round it to `-np.inf`, in a copy. A slice must not start below 0.",
     ],
     {
-        "reshape the chances into a map.": lambda *given: scan(*given).ravel(),
-        "the last window ends on the last pixel, so there is one more in each direction.": lambda *given: (
-            scan(*given)[:-1, :-1]
+        "those are all one peak. Rule out each winner's neighbours.": lambda scores, count, reach: (
+            best_places(scores, count, 0)
         ),
+        "return each place as (row, column).": lambda *given: best_places(*given)[:, ::-1],
     },
 )
-def scan(W: Array, w: Array, picture: Array, side: int) -> Array:
-    rows, columns = picture.shape[0] - side + 1, picture.shape[1] - side + 1
-    patches = [
-        picture[row : row + side, column : column + side].ravel()
-        for row in range(rows)
-        for column in range(columns)
-    ]
-    return face_chance(W, w, np.array(patches)).reshape(rows, columns)
+def best_places(scores: Array, count: int, reach: int) -> Array:
+    scores, places = scores.astype(float), []
+    for _ in range(count):
+        row, column = np.unravel_index(scores.argmax(), scores.shape)
+        places.append((row, column))
+        scores[max(row - reach, 0) : row + reach + 1, max(column - reach, 0) : column + reach + 1] = -np.inf
+    return np.array(places)
 
 
-@challenge("Your finder finds {:.0f}% of new faces", goal=77)
+@challenge("Your finder finds {:.0f}% of the faces lit from the left", goal=70)
 def score_finder(attempt: Callable[[Array], tuple[Array, Array]]) -> float:
-    """`attempt` gets twenty pictures (20, 60, 60), and returns the weights W and w."""
-    W, w = map(np.asarray, attempt(simulate(60, True, True, True)[:60:3].copy()))
+    """`attempt` gets scenes (180, 60, 60) that are all lit from the right, and returns W and w."""
+    W, w = map(np.asarray, attempt(simulate(60, False, True, True).copy()))
     rng, pieces = np.random.default_rng(5), []
-    for picture in simulate(70, True, True, True, seed=1):
+    for picture in simulate(70, False, True, True, seed=1)[:, :, ::-1]:
         corners = np.vstack([rng.integers(19, 22, (5, 2)), rng.integers(0, 41, (10, 2))])
         pieces.append(labelled_patches(picture, corners, np.array([29.5, 29.5]), 20))
     patches, labels = map(np.concatenate, zip(*pieces))
-    chances = face_chance(W, w, patches)
+    chances = _chances(W, w, patches)
     return 100 * float(np.mean(chances[labels == 1] > np.quantile(chances[labels == 0], 0.9)))
+
+
+def solvay_in_two_tones() -> tuple[Mask, Array]:
+    """The sitters' part (H, W) of the Solvay photograph, and the middles (29, 2) of their faces."""
+    left, top = 120, 440
+    blurred = ndimage.gaussian_filter(solvay()[top:920, left:2040], 1)
+    middles = np.array([points[:4].mean(axis=0) for _, points in solvay_sitters().values()]) - (left, top)
+    on_faces = [blurred[y - 20 : y + 25, x - 18 : x + 18] for x, y in middles.astype(int)]
+    return blurred >= np.median(on_faces), middles
+
+
+def signs_of_a_face(picture: Array, x: float, y: float, span: float) -> dict[str, float]:
+    """What the package's confidence rests on, for one square of a picture (H, W)."""
+    return signs(look(picture, Detection(x, y, span, roll=0)))
+
+
+def tiles(patches: Array, across: int) -> Array:
+    """Square patches (M, side * side) from -1 to 1, laid out as one picture from 0 to 1."""
+    side = round(patches.shape[1] ** 0.5)
+    padding = (0, -len(patches) % across), (1, 1), (1, 1)
+    framed = np.pad(patches.reshape(-1, side, side) / 2 + 0.5, padding, constant_values=np.nan)
+    return np.vstack([np.hstack(list(line)) for line in framed.reshape(-1, across, side + 2, side + 2)])

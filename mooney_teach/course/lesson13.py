@@ -1,12 +1,34 @@
-"""Lesson 13's exercises: render, compare, refine."""
+"""Lesson 13: render, compare and refine, and then fit to correspondences."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
+import plotly.graph_objects as go
+from matplotlib import colormaps
+from scipy import ndimage
 
+from ..display import Picture
 from ..exercises import challenge, exercise
+from ..heads.finding.finder import Detection
+from ..heads.finding.layout import SPAN
+from ..heads.finding.reader import read
+from ..heads.model.morphable import head_model
+from ..heads.model.paint import clay_colours
+from ..heads.pose import Camera, Pose
+from ..heads.result import WholeHead
 from ..support.arrays import Array, Mask
-from .toy import sketch, stranger
+from ..surfaces.shading import light_from
+from .common import head_figure, laid_over, solid
+from .scores import scoreboard, the_stranger
+from .toy import plain_person, sitter, sketch
+
+__all__ = [
+    "after_round", "bare", "chessboards", "head_of", "head_with", "laid_over", "proposal_for", "score_search",
+    "scoreboard", "sitter", "sketch", "solid", "the_stranger", "twelve_sitters",
+]  # fmt: skip
+
 
 Cost = Callable[[Array], float]
 
@@ -60,23 +82,23 @@ def _valley(guess: Array) -> float:
 @exercise(
     lambda: [(np.array([1.0, 2.0]), 10.0), (np.array([0.0, 5.0, -1.0]), 0.5), (np.array([3, 4]), 0.5)],
     [
-        "The rows of step * np.eye(len(guess)) are the moves.",
+        "The rows of stride * np.eye(len(guess)) are the moves.",
         "Stack guess + moves on guess - moves, with np.vstack.",
     ],
     {
-        "each unknown can go down, as well as up.": lambda guess, step: guess + step * np.eye(len(guess)),
-        "those are the moves. Add the guess.": lambda guess, step: neighbours(0 * guess, step),
+        "each unknown can go down, as well as up.": lambda guess, stride: guess + stride * np.eye(len(guess)),
+        "those are the moves. Add the guess.": lambda guess, stride: neighbours(0 * guess, stride),
     },
     essence=lambda rows: sorted(np.asarray(rows).tolist()),  # any order will do
 )
-def neighbours(guess: Array, step: float) -> Array:
-    moves = step * np.eye(len(guess))
+def neighbours(guess: Array, stride: float) -> Array:
+    moves = stride * np.eye(len(guess))
     return np.vstack([guess + moves, guess - moves])
 
 
-def _takes_ties(cost: Cost, guess: Array, step: float) -> tuple[Array, float]:
-    best = min(neighbours(guess, step), key=cost)
-    return (best, step) if cost(best) <= cost(guess) else (guess, step / 2)
+def _takes_ties(cost: Cost, guess: Array, stride: float) -> tuple[Array, float]:
+    best = min(neighbours(guess, stride), key=cost)
+    return (best, stride) if cost(best) <= cost(guess) else (guess, stride / 2)
 
 
 @exercise(
@@ -90,46 +112,46 @@ def _takes_ties(cost: Cost, guess: Array, step: float) -> tuple[Array, float]:
     ],
     [
         "min(candidates, key=cost) returns the cheapest of them.",
-        "If it costs less than the guess, return it with the same step. "
-        "If not, return the guess with half the step.",
+        "If it costs less than the guess, return it with the same stride. "
+        "If not, return the guess with half the stride.",
     ],
     {
-        "when no neighbour is better, stay put and halve the step.": lambda cost, guess, step: (
-            min(neighbours(guess, step), key=cost),
-            step,
+        "when no neighbour is better, stay put and halve the stride.": lambda cost, guess, stride: (
+            min(neighbours(guess, stride), key=cost),
+            stride,
         ),
         "a neighbour that is only as good is no improvement: you could go to and fro for ever.": _takes_ties,
-        "halve the step only when no neighbour is better.": lambda cost, guess, step: (
-            improve(cost, guess, step)[0],
-            step / 2,
+        "halve the stride only when no neighbour is better.": lambda cost, guess, stride: (
+            improve(cost, guess, stride)[0],
+            stride / 2,
         ),
     },
 )
-def improve(cost: Cost, guess: Array, step: float) -> tuple[Array, float]:
-    best = min(neighbours(guess, step), key=cost)
+def improve(cost: Cost, guess: Array, stride: float) -> tuple[Array, float]:
+    best = min(neighbours(guess, stride), key=cost)
     if cost(best) < cost(guess):
-        return best, step
-    return guess, step / 2
+        return best, stride
+    return guess, stride / 2
 
 
 @exercise(
     lambda: [(_bowl, np.array([0.0, 0]), 8.0, 2.0), (_valley, np.zeros(3), 4.0, 0.5)],
     [
-        "Start with path = [guess], and loop while step >= smallest.",
+        "Start with path = [guess], and loop while stride >= smallest.",
         "Append the guess after every round, moved or not.",
     ],
     {
         "the path starts with the first guess.": lambda *given: refine(*given)[1:],
         "return every guess, and not only the last.": lambda *given: refine(*given)[-1],
-        "a step of exactly `smallest` is still tried.": lambda cost, guess, step, smallest: refine(
-            cost, guess, step, 1.01 * smallest
+        "a stride of exactly `smallest` is still tried.": lambda cost, guess, stride, smallest: refine(
+            cost, guess, stride, 1.01 * smallest
         ),
     },
 )
-def refine(cost: Cost, guess: Array, step: float, smallest: float) -> Array:
+def refine(cost: Cost, guess: Array, stride: float, smallest: float) -> Array:
     path = [guess]
-    while step >= smallest:
-        guess, step = improve(cost, guess, step)
+    while stride >= smallest:
+        guess, stride = improve(cost, guess, stride)
         path.append(guess)
     return np.array(path)
 
@@ -137,47 +159,144 @@ def refine(cost: Cost, guess: Array, step: float, smallest: float) -> Array:
 def _matches() -> list[tuple[Array, Array, Array]]:
     rng, cases = np.random.default_rng(0), []
     for count in 6, 30:
-        spots, doubts = rng.uniform(-60, 60, (count, 3)).round(), rng.uniform(1, 9, count).round()
+        points, doubts = rng.uniform(-60, 60, (count, 3)).round(), rng.uniform(1, 9, count).round()
         places = (
-            spots @ [[0.5, 0], [0, -0.6], [0.3, 0.1]] + 64 + doubts[:, None] * rng.normal(size=(count, 2))
+            points @ [[0.5, 0], [0, -0.6], [0.3, 0.1]] + 64 + doubts[:, None] * rng.normal(size=(count, 2))
         )
-        cases.append((spots, places.round(), doubts))
+        cases.append((points, places.round(), doubts))
     return cases
 
 
 @exercise(
     _matches,
     [
-        "`np.column_stack([spots, np.ones(len(spots))])` has a row (x, y, z, 1) for each spot.",
+        "`np.column_stack([points, np.ones(len(points))])` has a row (x, y, z, 1) for each point.",
         "Dividing an equation by its doubt means dividing both its row and its place, by `doubts[:, None]`.",
         "`np.linalg.lstsq(rows, places)[0]` solves for both columns at once.",
     ],
     {
-        "every spot counts the same in your fit. Divide each equation by its doubt.": (
-            lambda spots, places, doubts: fit_camera(spots, places, doubts**0)
+        "every point counts the same in your fit. Divide each equation by its doubt.": (
+            lambda points, places, doubts: fit_camera(points, places, doubts**0)
         ),
-        "a doubtful spot should count for less, and not for more.": lambda spots, places, doubts: fit_camera(
-            spots, places, 1 / doubts
+        "a doubtful point should count for less, and not for more.": lambda points, places, doubts: (
+            fit_camera(points, places, 1 / doubts)
         ),
         "least squares does the squaring itself. Divide by the doubt, and not by its square.": (
-            lambda spots, places, doubts: fit_camera(spots, places, doubts**2)
+            lambda points, places, doubts: fit_camera(points, places, doubts**2)
         ),
-        "the camera needs a fourth row, for the shift. Add a column of ones.": lambda spots, places, doubts: (
-            np.linalg.lstsq(spots / doubts[:, None], places / doubts[:, None])[0]
+        "the camera needs a fourth row, for the shift. Add a column of ones.": lambda points, places, doubts: (
+            np.linalg.lstsq(points / doubts[:, None], places / doubts[:, None])[0]
         ),
     },
 )
-def fit_camera(spots: Array, places: Array, doubts: Array) -> Array:
-    rows = np.column_stack([spots, np.ones(len(spots))])
+def fit_camera(points: Array, places: Array, doubts: Array) -> Array:
+    rows = np.column_stack([points, np.ones(len(points))])
     return np.linalg.lstsq(rows / doubts[:, None], places / doubts[:, None])[0]
 
 
-def twelve_strangers() -> list[tuple[Mask, Array]]:
+def _shifts() -> list[tuple[Array, Array, Array]]:
+    rng = np.random.default_rng(0)
+    one = np.array([[[2.0], [0]]]), np.array([[6.0, 0]]), np.array([2.0])
+    return [one, (rng.normal(size=(7, 2, 3)), rng.normal(size=(7, 2)), rng.uniform(0.5, 3, 7))]
+
+
+@exercise(
+    _shifts,
+    [
+        "Divide each point's two equations by its doubt, and reshape them to a (2 M, K) matrix A.",
+        "The prior adds the identity to A.T @ A, just as lesson 08's penalty did.",
+    ],
+    {
+        "the prior is missing.": lambda moves, gaps, doubts: fit_shape(moves, gaps, 1e-4 * doubts),
+        "divide each equation by its doubt.": lambda moves, gaps, doubts: fit_shape(moves, gaps, doubts**0),
+    },
+    tolerance=1e-4,
+)
+def fit_shape(moves: Array, gaps: Array, doubts: Array) -> Array:
+    A = (moves / doubts[:, None, None]).reshape(2 * len(moves), -1)
+    b = (gaps / doubts[:, None]).ravel()
+    return np.linalg.solve(A.T @ A + np.eye(A.shape[1]), A.T @ b)
+
+
+@dataclass(frozen=True, eq=False)
+class Proposal:
+    """What the reader says of M pixels of a face.
+
+    They show the `points` (M, 3) of the average head, which its `modes` (M, 3, K) move. They lie
+    at `places` (M, 2) in the reader's square, to within `doubts` (M,), in pixels.
+    """
+
+    points: Array
+    modes: Array
+    places: Array
+    doubts: Array
+
+
+def proposal_for(white: Mask, modes: int = 30) -> Proposal:
+    """The reader's proposal for a square picture (S, S) that one face fills."""
+    middle, model = (len(white) - 1) / 2, head_model()
+    prediction = read(white, Detection(middle, middle, len(white), roll=0), both_ways=True)
+    places, vertices = prediction.correspondences(prediction.face)
+    moves = np.dstack([_mode(number)[vertices] for number in range(modes)])
+    doubts = prediction.chart_error[prediction.face] * prediction.camera.scale
+    return Proposal(model.mean_vertices[vertices], moves, places, doubts)
+
+
+def head_with(weights: Array) -> Array:
+    """The vertices (V, 3) of the head that has these first few weights (K,), and no expression."""
+    return head_model().vertices(np.pad(weights, (0, head_model().modes.shape[-1] - len(weights))))
+
+
+def head_of(seed: int) -> Array:
+    """The true vertices (V, 3) of the `sitter` with this seed."""
+    return head_model().vertices(plain_person(np.random.default_rng(seed)).coefficients)
+
+
+def bare(title: str, vertices: Array) -> go.Figure:
+    """A head (V, 3) as clay."""
+    return head_figure(title, vertices, head_model().triangles, clay_colours(), light=light_from(-30, 25))
+
+
+@cache
+def _mode(number: int) -> Array:
+    return head_with(np.eye(number + 1)[-1]) - head_model().mean_vertices
+
+
+def _chessboard(chart: Array) -> Array:
+    """A colour for each point (x, y, z) of the head, in squares that wrap round it."""
+    round_it, y = np.degrees(np.arctan2(chart[..., 0], chart[..., 2] + 35)), chart[..., 1]
+    colours = colormaps["turbo"](0.5 + round_it / 260)[..., :3]
+    return np.where(((round_it // 15 + y // 18) % 2 == 0)[..., None], colours, 0.7 + 0.3 * colours)
+
+
+def chessboards(result: WholeHead) -> list[Picture]:
+    """A chessboard on the average head, where the reader saw its squares, and its doubt of them."""
+    average = result.prior.head.seen_by(Camera(Pose(), 256 / SPAN, 127.5, 127.5))
+    board = _chessboard(average.coverage((256, 256)).picture(head_model().chart))
+    shading = 0.55 + 0.45 * sketch([0, 0, -25, 20], 256)[..., None]
+
+    said = result.prediction
+    tones = ndimage.zoom(np.nan_to_num(said.tones.values), 2, order=1)[..., None]
+    on_head, doubt = (ndimage.zoom(one, 4, order=1) for one in (said.head, said.chart_error))
+    seen = _chessboard(ndimage.zoom(said.chart, (4, 4, 1), order=1)) * (0.68 + 0.32 * tones)
+    return [
+        Picture("The average head", board * shading, ground="black"),
+        Picture("Where the reader sees them", np.where(on_head[..., None] > 0.5, seen, tones)),
+        Picture("Its doubt", np.where(on_head > 0.5, doubt, np.nan), "magma", (0, 15), " mm"),
+    ]
+
+
+def after_round(result: WholeHead, number: int) -> WholeHead:
+    """The same result, as it was after some rounds of its fit."""
+    return replace(result, path=result.path[: number + 1])
+
+
+def twelve_sitters() -> list[tuple[Mask, Array]]:
     """Mooney images (96, 96) of turned heads, each with its true yaw, pitch, and light's two angles."""
     rng, yaws = np.random.default_rng(16), np.linspace(-75, 75, 12)
     sides = 0.7 * yaws + rng.uniform(-50, 50, 12)
     angles = np.column_stack([yaws, rng.uniform(-15, 15, 12), sides, rng.uniform(0, 40, 12)]).round()
-    return [(stranger(seed, truth), truth) for seed, truth in enumerate(angles)]
+    return [(sitter(seed, truth), truth) for seed, truth in enumerate(angles)]
 
 
 @challenge("You found {:.0f} of the 12 yaws", goal=11)
@@ -195,4 +314,4 @@ def score_search(attempt: Callable[[Cost], Array]) -> float:
 
         return abs(attempt(cost)[0] - truth[0]) <= 10
 
-    return sum(is_found(*case) for case in twelve_strangers())
+    return sum(is_found(*case) for case in twelve_sitters())

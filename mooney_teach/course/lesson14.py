@@ -1,12 +1,28 @@
-"""Lesson 14's exercises: from answers to sensitivity, a threshold, an interval and shared errors."""
+"""Lesson 14: from answers to a sensitivity and a threshold, for people and for programs."""
 
 from collections.abc import Callable
+from itertools import compress
+from pathlib import Path
 
 import numpy as np
-from scipy.special import ndtr, ndtri, softmax, stdtrit
+import pandas as pd
+from scipy.special import ndtr, ndtri, softmax
 
+from ..classroom.experiment.analysis import conditions_of, scores
+from ..classroom.experiment.model import pictures_of
+from ..classroom.experiment.reading import Pool, is_simulated, read_folder
+from ..classroom.experiment.simulated import simulate
+from ..classroom.stimuli.texture import texture_evidence
 from ..exercises import challenge, exercise
+from ..heads.finding.search import evidence
 from ..support.arrays import Array, Mask
+from ..support.tables import mean_interval
+from .scores import scoreboard
+
+__all__ = [
+    "answers", "evidence", "mean_interval", "pairs_of", "pictures_of", "score_design", "scoreboard",
+    "texture_evidence", "the_class",
+]  # fmt: skip
 
 
 @exercise(
@@ -88,67 +104,75 @@ def curve_likelihood(threshold: float, width: float, exposure: Array, correct: M
     return np.log(np.where(correct, chance, 1 - chance)).sum()
 
 
-def _scores() -> list[tuple[Array, Array]]:
+def _evidence() -> list[tuple[Array, Array]]:
     rng = np.random.default_rng(0)
-    skill = rng.normal(1.5, 1, 12)
-    return [(np.array([3.0, 2, 1]), np.array([2.5, 1, 0.7])), (skill, skill + rng.normal(0.3, 0.5, 12))]
-
-
-def _interval(differences: Array, variance: float, reach: float | None = None) -> tuple[float, float]:
-    count = len(differences)
-    return differences.mean(), np.sqrt(variance / count) * (reach or stdtrit(count - 1, 0.975))
+    return [(np.array([3.0, 1, 2]), np.array([0.0, 2])), (rng.normal(1, 1, 9), rng.normal(0, 1, 12))]
 
 
 @exercise(
-    _scores,
-    ["Subtract person by person first.", "Multiply the standard error by `stdtrit(N - 1, 0.975)`."],
-    {
-        "subtract the second from the first.": lambda a, b: class_interval(b, a),
-        "divide by the root of N.": lambda a, b: _interval(a - b, len(a) * np.var(a - b, ddof=1)),
-        "give `np.std` the option `ddof=1`.": lambda a, b: _interval(a - b, np.var(a - b)),
-        "1.96 is too small for a small class.": lambda a, b: _interval(a - b, np.var(a - b, ddof=1), 1.96),
-        "you treat the two lists as different people. Subtract person by person.": (
-            lambda a, b: _interval(a - b, a.var(ddof=1) + b.var(ddof=1))
-        ),
-    },
-)
-def class_interval(first: Array, second: Array) -> tuple[float, float]:
-    differences = first - second
-    standard_error = differences.std(ddof=1) / np.sqrt(len(differences))
-    return differences.mean(), stdtrit(len(differences) - 1, 0.975) * standard_error
-
-
-def _marks() -> list[tuple[Mask, Mask]]:
-    trial = np.arange(10)
-    return [
-        (trial > 1, trial < 8),
-        (trial > 3, trial % 3 > 0),
-        (trial > 0, trial > 3),
-        (trial > 1, trial > 1),
-    ]
-
-
-def _beyond(first: Mask, second: Mask, luck: float) -> float:
-    return (np.mean(first == second) - luck) / (1 - luck)
-
-
-@exercise(
-    _marks,
+    _evidence,
     [
-        "`np.mean(first_right == second_right)` is the share of trials on which they agree.",
-        "With accuracies p and q, luck makes both right on p q of the trials. When are both wrong?",
+        "`faces[:, None] - foils` has an entry for every pair.",
+        "Add the share of those above 0 to half the share that are exactly 0.",
     ],
     {
-        "that is the plain agreement. Take away what luck would give.": lambda a, b: np.mean(a == b),
-        "by luck they can also both be wrong.": lambda a, b: _beyond(a, b, a.mean() * b.mean()),
-        "luck is not one half here: it depends on the two accuracies.": lambda a, b: _beyond(a, b, 0.5),
+        "a tie counts a half.": lambda faces, foils: np.mean(faces[:, None] > foils),
+        "count the pairs in which the face is higher.": lambda faces, foils: roc_area(foils, faces),
     },
 )
-def error_consistency(first_right: Mask, second_right: Mask) -> float:
-    agreement = np.mean(first_right == second_right)
-    first, second = first_right.mean(), second_right.mean()
-    luck = first * second + (1 - first) * (1 - second)
-    return (agreement - luck) / (1 - luck)
+def roc_area(faces: Array, foils: Array) -> float:
+    differences = faces[:, None] - foils
+    return np.mean(differences > 0) + np.mean(differences == 0) / 2
+
+
+def answers(folder: str | None, who: str | None) -> tuple[Pool, pd.DataFrame, str]:
+    """Everyone's trials, one person's, and what to call that person.
+
+    `who` is an id or a code from a class's `folder`. With no folder, the newest finished download is used.
+    """
+    pool = read_folder(folder) if folder else _newest_download()
+    people = pool.trials["participant"]
+    wanted = str(who).strip().lower() if who else people.iloc[0]
+    mine = pool.trials[(people == wanted) | (pool.trials["code"] == wanted)]
+    if mine.empty:
+        raise ValueError(f"no id or code is {who!r}. The ids are {', '.join(people.unique())}")
+    mine = mine[mine["participant"] == mine["participant"].iloc[0]]
+    if is_simulated(mine):
+        return pool, mine, "The SIMULATED stand-in"
+    return pool, mine, "You" if who or not folder else f"Participant {wanted}"
+
+
+def the_class(pool: Pool) -> tuple[pd.DataFrame, dict[str, tuple[str, str]], str]:
+    """Each person's d' in each condition, the conditions to compare, and who the people are.
+
+    Simulated observers stand in for a pool of one.
+    """
+    trials = pool.trials if pool.trials["participant"].nunique() > 1 else simulate(24).trials
+    d_primes, conditions = scores(trials)["d_prime"].unstack(), conditions_of(trials)
+    pairs = {" against ".join(pair): pair for pair in zip(conditions[::2], conditions[1::2])}
+    return d_primes, pairs, f"{len(d_primes)} {'SIMULATED observers' if is_simulated(trials) else 'people'}"
+
+
+def pairs_of(trials: pd.DataFrame, pictures: dict[str, Mask]) -> tuple[list[Mask], list[Mask]]:
+    """The faces that someone saw and their foils, in matching order, and all upright."""
+    shown = trials.drop_duplicates(["item", "kind"]).sort_values("item")
+    turns = np.where(shown["orientation"] == "inverted", 2, 0)
+    upright = [np.rot90(pictures[name], turn) for name, turn in zip(shown["stimulus"], turns)]
+    return list(compress(upright, shown["is_face"])), list(compress(upright, ~shown["is_face"]))
+
+
+def _newest_download() -> Pool:
+    faults = []
+    for path in sorted(Path().glob("mooney-p-*.csv"), key=lambda path: -path.stat().st_mtime):
+        try:
+            pool = read_folder(path)
+        except ValueError as error:
+            faults.append(str(error))
+        else:
+            return Pool(pool.trials, faults + pool.notes)
+    if faults:
+        raise ValueError("\n".join(faults))
+    return simulate(1)
 
 
 @challenge("Your experiment misses a threshold by {:.0f}% on average", goal=20, lower_is_better=True)

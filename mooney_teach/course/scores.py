@@ -18,7 +18,7 @@ from ..support.tables import mean_interval
 from ..surfaces.shading import angular_error, normals
 from ..topdown.cases import Case, make_cases
 
-STRANGER = 4
+STRANGER = 20  # of those lit from the right, the one whose gains in lessons 06 to 10 are nearest the means
 KINDS = {"clay": "from clay", "photo": "from photographs"}
 
 

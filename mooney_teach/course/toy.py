@@ -67,12 +67,17 @@ def sketch(guess: ArrayLike, size: int = SKETCH) -> Array:
     return (_turned_normals(yaw, pitch, size) @ light_from(side, up)).clip(0)
 
 
-def stranger(seed: int, angles: ArrayLike, size: int = SKETCH) -> Mask:
+def plain_person(rng: np.random.Generator) -> Sitter:
+    """A random person who does not smile."""
+    return Sitter.draw(rng, 0, spread=0.7)
+
+
+def sitter(seed: int, angles: ArrayLike, size: int = SKETCH) -> Mask:
     """A Mooney image (size, size) of a random clay head, framed as a `sketch` of the same four angles is."""
     rng, (yaw, pitch, side, up) = np.random.default_rng(seed), np.asarray(angles, float)
     margin = round(size * (FIELD / SPAN - 1) / 2)
-    sitter, whole = Sitter.draw(rng, 0, spread=0.7), size + 2 * margin
-    scene = stage(sitter, Pose(yaw, pitch), rng, whole, painted=False, dressed=False)
+    person, whole = plain_person(rng), size + 2 * margin
+    scene = stage(person, Pose(yaw, pitch), rng, whole, painted=False, dressed=False)
     grey = ndimage.gaussian_filter(
         scene.photograph(Lighting(light_from(side, up), shadows=False)), size / 130
     )

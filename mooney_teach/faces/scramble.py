@@ -1,83 +1,59 @@
-"""Pictures with a face's blobs and no face, for a face of any size and in any pose."""
+"""Two-tone pictures with a face's edges and no face: round parts of it are turned over where they fit best.
+
+Turning a part over keeps the length, the direction and the bends of every edge in it. Only its rim is new.
+Points are written x + iy, and lengths are in face radii: that of a disc with the face's area.
+"""
 
 import numpy as np
 from scipy import ndimage
 
 from ..support.arrays import Array, Mask
-from ..support.checks import as_generator, as_image, as_mask
 
-# Lengths are in face radii: that of a disc with the face's area.
-REACH = 0.2  # how far beyond the face the patches go, so that they cover its outline
-SPACING = 0.75  # between patches; an eye or half a mouth fits in one
-BLEND = 0.06  # the width of a seam
-LIGHTING = 0.45  # shading broader than this stays put, or a real face would be the one-sided one
-CANDIDATES = 4
-FEWEST_PIXELS = 50
+RADII = 0.35, 0.75  # of a part. A larger one could hold the whole face.
+NEAR, SEAM = 0.04, 0.1  # how nearly two edges must meet, and the width over which they are joined
+TRIES = 3000  # parts that are weighed, for each way of turning
+TURNS = np.negative, np.conj  # half round, and top to bottom. Left to right would leave a face a face.
+RIM = np.exp(2j * np.pi * np.arange(48) / 48)
+INSIDE = np.sqrt((np.arange(48) + 0.5) / 48) * np.exp(2.4j * np.arange(48))  # a spiral, spread evenly
 
 
-def scrambled(grey: Array, face: Mask, rng: np.random.Generator | int) -> Array:
-    """Cover a face and its outline with patches of itself, moved and turned.
-
-    Parameters
-    ----------
-    grey : (H, W) array
-    face : (H, W) bool array
-    rng : generator or seed
-
-    Returns
-    -------
-    (H, W) float array
-        Over `face` it has nearly the same greys. Far from the face it is `grey`.
-    """
-    grey, rng = as_image(grey).astype(float), as_generator(rng)
-    face = as_mask(face, "face", grey.shape)
-    if face.sum() < FEWEST_PIXELS:
-        raise ValueError(f"the face must have at least {FEWEST_PIXELS} pixels, not {face.sum()}")
+def scrambled(white: Mask, face: Mask, rng: np.random.Generator, parts: int = 6) -> Mask:
+    """A two-tone picture (H, W), with some parts of its `face` (H, W) turned over."""
     radius = np.sqrt(face.sum() / np.pi)
-    away = ndimage.distance_transform_edt(~face) / radius
-    cover = ((REACH - away) / (4 * BLEND) + 1).clip(0, 1)
-    lighting = ndimage.gaussian_filter(grey, LIGHTING * radius)
-    mosaic = _mosaic(grey, lighting, face, cover > 0, radius, rng)
-    return cover * _with_greys_of(grey, mosaic, face) + (1 - cover) * grey
+    centres = np.argwhere(face & (ndimage.gaussian_filter(1.0 * white, 0.2 * radius) > 0.2)) @ [1j, 1]
+    if len(centres) < 20:
+        raise ValueError("the face has too few white pixels to scramble")
+    pixels, first = np.tensordot([1j, 1], np.indices(white.shape), 1), _softened(white, radius)
+    for _ in range(parts):
+        soft = _softened(white, radius)
+        best = [_best_part(soft, first, centres, radius, turn, rng) for turn in TURNS]
+        _, centre, reach, turn = max(best, key=lambda part: part[0])
+        inside = (reach - abs(pixels - centre)) / (SEAM * radius)
+        turned = _at(soft, centre + turn(pixels - centre))
+        joined = soft + (0.5 + inside).clip(0, 1) * (turned - soft)
+        rounded = ndimage.gaussian_filter(joined, NEAR * radius)  # a seam would leave sharp tips
+        white = joined + np.exp(-(inside**2)) * (rounded - joined) > 0
+    return white
 
 
-def _mosaic(
-    grey: Array, lighting: Array, face: Mask, region: Mask, radius: float, rng: np.random.Generator
-) -> Array:
-    """The picture, with `region` filled by patches of the face. Points are written x + iy."""
-    pixels, sources = (np.argwhere(mask) @ [1j, 1] for mask in (region, face))
-    # Patches are shared out by distance in a wavy plane, so that no seam is straight.
-    phases = rng.uniform(0, 2 * np.pi, 2)
-    waves = np.sin(6 * pixels.imag / radius + phases[0]) + 1j * np.sin(6 * pixels.real / radius + phases[1])
-    wavy = pixels + 0.08 * radius * waves
-    wanted, detail = lighting[region], grey - lighting
-    total, weights = np.zeros(len(pixels)), np.zeros(len(pixels))
-
-    nearest = np.full(len(pixels), np.inf)
-    while (gaps := np.flatnonzero(nearest > SPACING)).size:
-        place = wavy[rng.choice(gaps)]
-        distance = np.abs(wavy - place) / radius
-        nearest = np.minimum(nearest, distance)
-        near = distance < SPACING + 5 * BLEND
-        turns = np.exp(1j * rng.uniform(np.pi / 3, 5 * np.pi / 3, (CANDIDATES, 1)))
-        starts, offsets = rng.choice(sources, (CANDIDATES, 1)), pixels[near] - place
-        # Of a few patches, take the one that was lit most like this place, going by some 200 of its pixels.
-        few = slice(None, None, 1 + len(offsets) // 200)
-        best = np.abs(_at(lighting, starts + turns * offsets[few]) - wanted[near][few]).mean(axis=1).argmin()
-        patch = _at(detail, starts[best] + turns[best] * offsets)
-        weight = np.exp(-distance[near] / BLEND)
-        total[near] += weight * patch
-        weights[near] += weight
-    mosaic = grey.copy()
-    mosaic[region] = wanted + total / weights
-    return mosaic
+def _softened(white: Mask, radius: float) -> Array:
+    """From -1 deep in the black to 1 deep in the white, so that edges which nearly meet look alike."""
+    depth = np.where(white, *(ndimage.distance_transform_edt(tone) - 0.5 for tone in (white, ~white)))
+    return np.where(white, 1, -1) * np.tanh(depth / (NEAR * radius))
 
 
 def _at(picture: Array, points: Array) -> Array:
-    return ndimage.map_coordinates(picture, [points.imag, points.real], order=1, mode="mirror")
+    return ndimage.map_coordinates(picture, [points.imag, points.real], order=0, mode="nearest")
 
 
-def _with_greys_of(grey: Array, mosaic: Array, face: Mask) -> Array:
-    """Match the histogram over the face, by one curve for all pixels, which cannot redraw the outline."""
-    shares = np.linspace(0, 1, 101)
-    return np.interp(mosaic, np.quantile(mosaic[face], shares), np.quantile(grey[face], shares))
+def _best_part(
+    soft: Array, first: Array, centres: Array, radius: float, turn: np.ufunc, rng: np.random.Generator
+) -> tuple[float, complex, float, np.ufunc]:
+    """The part whose rim changes least, for how much further its inside gets from the `first` picture."""
+    centre, reach = rng.choice(centres, (TRIES, 1)), radius * rng.uniform(*RADII, (TRIES, 1))
+    rim, inside = ([_at(soft, centre + reach * way) for way in (one, turn(one))] for one in (RIM, INSIDE))
+    was = _at(first, centre + reach * INSIDE)
+    change = np.mean(abs(inside[1] - was) - abs(inside[0] - was), axis=1)
+    merit = change * reach[:, 0] / (np.mean((rim[1] - rim[0]) ** 2, axis=1) + 0.005)
+    best = merit.argmax()
+    return merit[best], centre[best, 0], reach[best, 0], turn

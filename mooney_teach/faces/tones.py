@@ -19,6 +19,8 @@ class Tones:
 
     values: Array
     two_tone: bool
+    white_level: float = 1.0
+    """The picture's own grey, from 0 to 1, that became 1."""
 
     @classmethod
     def of(cls, image: Array, alignment: Alignment, face: Mask) -> "Tones":
@@ -40,9 +42,9 @@ class Tones:
         if tones is not None:
             return cls(np.where(inside, tones, np.nan), True)
         grey = grey - min(grey[seen].min(), 0)
-        return cls(
-            np.where(inside, grey / (np.percentile(grey[seen], 99) or grey[seen].max()), np.nan), False
-        )
+        level = np.percentile(grey[seen], 99) or grey[seen].max()
+        full = np.iinfo(image.dtype).max if image.dtype.kind == "u" else 1
+        return cls(np.where(inside, grey / level, np.nan), False, min(float(level) / full, 1))
 
     def unmarked(self) -> "Tones":
         """The same, with grey strokes over a two-tone picture, such as a watermark, painted out."""

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri
 
-from ..faces import MASK, Face, mooney
+from ..faces import MASK, Face
 from ..faces.reconstruction import difference
 from ..faces.scramble import scrambled
 from ..support.checks import as_count, as_generator, as_instance, as_list
@@ -206,12 +206,12 @@ def inversion(cases: Sequence[Case], seed: int = 0, progress: Progress = text_ba
     rng, rows = as_generator(seed), []
     for case in checked(progress)(as_list(cases, "cases", Case)):
         pictures = {
-            "upright": case.grey,
-            "upside down": case.grey[::-1],
-            "scrambled": scrambled(case.grey, MASK, rng),
+            "upright": case.white,
+            "upside down": case.white[::-1],
+            "scrambled": scrambled(case.white, MASK, rng, parts=12),
         }
         for name, picture in pictures.items():
-            result = bayes.reconstruct(mooney(picture, case.black), case.face.landmarks)
+            result = bayes.reconstruct(picture, case.face.landmarks)
             wrong = result.redrawn() != (result.observation.image > 0.5)
             rows.append({"image": name, "wrong": 100 * wrong[result.observation.seen].mean()})
     return pd.DataFrame(rows)

@@ -10,7 +10,6 @@ from urllib.parse import quote
 
 import numpy as np
 from PIL import Image, ImageOps
-from scipy import ndimage
 
 from ...pictures.files import EXTENSIONS, load_image
 from ...pictures.writing import png_bytes
@@ -65,10 +64,8 @@ def _two_tone(path: Path) -> Mask:
 
 def _foil_of(white: Mask, rng: np.random.Generator) -> Mask:
     """A foil for a face that came without one, on the assumption that it fills most of its picture."""
-    inside = ndimage.distance_transform_edt(white) - ndimage.distance_transform_edt(~white)
-    smooth = ndimage.gaussian_filter(0.5 + np.tanh(inside / 6) / 2, 0.7)  # greys that cut to `white`
     middle = np.hypot(*(np.indices(white.shape).T / white.shape - 0.5).T) < 0.42
-    return foil(smooth, white, middle, rng)
+    return foil(white, middle, rng)
 
 
 def _padded(picture: Array) -> Array:

@@ -11,12 +11,19 @@ from ...heads.result import WholeHead
 from ...methods import reconstruct
 from ...support.arrays import Array, extend
 from ...support.threads import one_thread
-from ...surfaces.shading import light_from
+from ...surfaces.shading import light_angles, light_from
 from .versions import FIELD, Original, Range, lamp
 
 SMALLEST = 0.3  # pixels a millimetre: the eyes are then 19 pixels apart
 MOST_CUT_OFF = 0.1  # of the face, by the photograph's edge
 FADE = 6.0  # millimetres over which the photograph's edge fades to black
+
+
+def _anywhere_round(rng: np.random.Generator) -> tuple[float, float]:
+    """A lamp on an arch over the face. Always at the side, it would cut every portrait to the same half."""
+    along, away = np.radians(rng.uniform((-10, 45), (190, 80)))
+    side, up = light_angles(np.array([np.cos(along), np.sin(along), 1 / np.tan(away)]) * np.sin(away))
+    return float(side), float(up)
 
 
 @one_thread()
@@ -39,7 +46,8 @@ def cropped(
     to_image = Alignment(factor, complex(detection.x, detection.y) - factor * (1 + 1j) * (size - 1) / 2)
     facts = {"faces": len(head.faces), "yaw": head.pose.yaw, "pitch": head.pose.pitch}
     if relight:
-        side, up = lamp(rng, head.pose.yaw, sides)
+        is_frontal = sides is None and abs(head.pose.yaw) < 20
+        side, up = _anywhere_round(rng) if is_frontal else lamp(rng, head.pose.yaw, sides)
         image = head.relit(image, to_image.rotation @ light_from(side, up))
         facts |= {"light_side": side, "light_up": up}
     grey = to_image.pull(image, (size, size))

@@ -3,19 +3,30 @@
 import io
 
 import numpy as np
+from scipy import ndimage
 
 from ...heads.model.morphable import head_model
 from ...heads.pose import Pose
 from ...heads.scenes import Lighting, Sitter, stage
+from ...heads.simulator.grounds import ground
 from ...heads.simulator.staging import FIELD as SCENE_FIELD
+from ...pictures.cutting import cut
+from ...support.arrays import Array, Mask
 from ...support.threads import one_thread
 from ...surfaces.meshes import mesh_file
 from ...surfaces.shading import light_from, unit
-from .versions import FIELD, Original, Range, lamp
+from .versions import BLACK, BLUR, FIELD, Original, Range, lamp
 
 LANDMARKS = ("eye1", "eye2", "nose", "mouth", "chin")
 TURNS, PITCHES = (20.0, 70.0), (-10.0, 10.0)  # degrees, to either side and up
 AMBIENT = 0.05
+LEAST_OUTLINE = 380  # millimetres round the white of a face. With less, it is only a blob or two.
+
+
+def _outline(grey: Array, face: Mask) -> float:
+    smooth = ndimage.gaussian_filter(grey, BLUR * len(grey) / FIELD)
+    edge = np.hypot(*np.gradient(1.0 * cut(smooth, smooth[face], BLACK)))
+    return float(edge[face].sum() * FIELD / len(grey))
 
 
 @one_thread()
@@ -26,23 +37,25 @@ def drawn(
     sides: Range | None = None,
     from_below: bool = False,
 ) -> Original:
-    """A random head on a black ground, in a square of `size` pixels.
+    """A random head on black, white or scenery, in a square of `size` pixels.
 
     Parameters
     ----------
     yaws, sides : (low, high), optional
         Degrees to the picture's right, of the nose and of the lamp. By default the head turns either way.
     """
-    yaw = rng.uniform(*yaws) if yaws else rng.choice([-1, 1]) * rng.uniform(*TURNS)
-    sitter, pose = Sitter.draw(rng), Pose(yaw, rng.uniform(*PITCHES))
-    side, up = lamp(rng, yaw, sides)
-    up = -up if from_below else up
-    light = light_from(side, up)
-
     margin = round(size * (SCENE_FIELD / FIELD - 1) / 2)  # a scene is wider than a stimulus
-    scene = stage(sitter, pose, rng, size + 2 * margin, clutter=False)
     crop = np.s_[margin:-margin, margin:-margin]
-    grey = scene.photograph(Lighting(light, ambient=AMBIENT))[crop]
+    for _ in range(4):
+        yaw = rng.uniform(*yaws) if yaws else rng.choice([-1, 1]) * rng.uniform(*TURNS)
+        sitter, pose = Sitter.draw(rng), Pose(yaw, rng.uniform(*PITCHES))
+        side, up = lamp(rng, yaw, sides)
+        up = -up if from_below else up
+        light = light_from(side, up)
+        scene = stage(sitter, pose, rng, size + 2 * margin, clutter=False)
+        grey = scene.photograph(Lighting(light, ambient=AMBIENT), ground(rng, size + 2 * margin))[crop]
+        if _outline(grey, scene.face[crop]) > LEAST_OUTLINE:
+            break
 
     model, landmarks = head_model(), scene.landmarks - margin
     vertices, arrays = model.vertices(sitter.coefficients), io.BytesIO()

@@ -68,7 +68,7 @@ def versions(
     white = smooth > threshold
     if abs(np.mean(~white[original.face]) - black) > TOLERANCE:
         raise ValueError(f"so much of the face is one flat tone that no threshold leaves {black:.0%} black")
-    scrambled = foil(smooth / 255, white, original.face, rng)
+    scrambled = foil(white, original.face, rng)
     pictures = dict(zip(VERSIONS, [grey.astype(np.uint8), white, np.rot90(white, 2), ~white, scrambled]))
     return pictures, {"blur_pixels": pixels, "threshold": threshold}
 

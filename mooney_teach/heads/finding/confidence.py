@@ -40,12 +40,13 @@ def signs(prediction: Prediction) -> dict[str, float]:
 
 
 @cache
-def weights() -> dict[str, float]:
+def confidence_weights() -> dict[str, float]:
     """A weight for each of the `signs`, and a "bias"."""
     return json.loads(files("mooney_teach").joinpath("heads/data/confidence.json").read_bytes())
 
 
 def judged(prediction: Prediction) -> Prediction:
     """A prediction that was read both ways, with its log odds of being right."""
-    log_odds = weights()["bias"] + sum(weights()[name] * sign for name, sign in signs(prediction).items())
+    weights = confidence_weights()
+    log_odds = weights["bias"] + sum(weights[name] * sign for name, sign in signs(prediction).items())
     return replace(prediction, log_odds=log_odds)

@@ -4,7 +4,6 @@ import numpy as np
 from scipy import ndimage
 
 from ...faces.frame import Alignment
-from ...pictures.cutting import threshold_for
 from ...support.arrays import Array, Mask, extend
 from ..finding.layout import TO_MAPS
 from ..finding.reader import Prediction
@@ -16,7 +15,7 @@ from .guess import Guess
 from .pixels import PAINT_SPREAD
 
 DARK_ROOM = 0.02  # the ambient light beside a new lamp
-BLOB_CONTRAST = 0.1  # a white pixel is imagined at least this far above the threshold, and a black one below
+BRIGHT_SKIN = 0.75  # two tones say nothing of skin or exposure, so a lit cheek is drawn at this grey
 
 
 def _direct(canvas: Canvas, light: Array) -> Array:
@@ -50,17 +49,14 @@ def brightness(
 
 
 def imagined(canvas: Canvas, prediction: Prediction, guess: Guess) -> Array:
-    """The grey picture (h, w) that the blobs suggest, on black."""
-    counted, white = counted_pixels(canvas, prediction)
-    grey = brightness(canvas, prediction, guess, ambient=0.1) ** (1 / GAMMA)
-    grey *= 0.85 / np.quantile(grey[counted], 0.95)
-    # Where the head is on the wrong side of the threshold, the blobs know better: a brow, a beard, a glint.
-    threshold = threshold_for(grey[counted], np.mean(white[counted] < 0.5))
-    agreeing = np.where(
-        white > 0.5, grey.clip(threshold + BLOB_CONTRAST), grey.clip(max=threshold - BLOB_CONTRAST)
+    """The head (h, w) with its fitted light and albedo, on black. A photograph sets its exposure."""
+    counted, _ = counted_pixels(canvas, prediction)
+    grey = brightness(canvas, prediction, guess, ambient=0.1 if prediction.tones.two_tone else 0.4) ** (
+        1 / GAMMA
     )
-    mending = canvas.blurred(np.where(np.isfinite(white), agreeing - grey, 0), 2.5)
-    return np.nan_to_num(grey + mending).clip(0, 1)
+    seen = canvas.from_frame(prediction.tones.values * prediction.tones.white_level, prediction.alignment)
+    bright = BRIGHT_SKIN if prediction.tones.two_tone else np.nanquantile(seen[counted], 0.9)
+    return np.nan_to_num(grey * bright / np.quantile(grey[counted], 0.9)).clip(0, 1)
 
 
 def relit(canvas: Canvas, grey: Array, old_light: Array, light: Array) -> Array:

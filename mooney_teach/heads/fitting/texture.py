@@ -20,7 +20,8 @@ STIFFNESS = 30.0  # how firmly a trusted vertex holds its colour against its nei
 
 
 @cache
-def _mirror_vertices() -> Array:
+def mirror_vertices() -> Array:
+    """For each vertex of the head (V,), the number of its twin on the other side."""
     from scipy.spatial import KDTree  # slow to import
 
     chart = head_model().chart
@@ -69,7 +70,7 @@ def vertex_colours(head: Head, image_shape: tuple[int, int], photo: Array) -> Ar
     cheeks = face & (model.part == SKIN) & (np.abs(y + 10) < 30) & (z < 35) & (trust > 0.5)
     skin = usual(cheeks, colours[face].mean(axis=0))
     hair = usual((y > 122) & (canvas.head.normals[:, 2] > 0.25), skin)
-    mirror = _mirror_vertices()
+    mirror = mirror_vertices()
     borrowed = (1 - trust) * trust[mirror]
     seen, trust = trust[:, None] * colours + borrowed[:, None] * colours[mirror], trust + borrowed
 

@@ -7,22 +7,21 @@ from functools import partial, wraps
 from typing import Any
 
 import numpy as np
-import plotly.graph_objects as go
 from ipywidgets import Button, Dropdown
 
-from ..display import Demo, PathBox, Picture, Points, Relief, Upload, View
+from ..display import Demo, PathBox, Picture, Points, Upload, View
 from ..display.demo import open_demos
 from ..faces import Alignment, reference_face
 from ..faces.frame import LANDMARK_NAMES
-from ..faces.portraits import PORTRAITS
-from ..heads.result import WholeHead
 from ..pictures.files import Source
 from ..studio import CLOSE_UP, SETTINGS, Crop, Studio, colours_in
-from ..support.arrays import Array
-from ..surfaces.raster import vertex_normals
-from ..surfaces.shading import light_from
-from .common import head_figure
 
+SAMPLES = {
+    "Eileen Collins": "collins",
+    "Grace Hopper": "hopper",
+    "Marie Curie": "curie",
+    "Niels Bohr": "bohr",
+}
 MARGIN = 0.12  # of a picture's size, left round it so that a point can be placed beyond its edge
 PAUSE = 0.4  # seconds without a change, after which the other demos follow
 
@@ -93,23 +92,6 @@ def face_or_sample(studio: Studio) -> Crop:
     return studio.crop
 
 
-def solid(title: str, result: Any, picture: Array | None = None, degrees: float = 25) -> go.Figure:
-    """Any method's result in 3D: bare, or wearing a picture (H, W) or (H, W, 3) of the view it came from."""
-    if isinstance(result, WholeHead):
-        colours, mesh = result.colours(picture), (result.vertices, result.triangles)
-        if picture is None:
-            return head_figure(
-                title, *mesh, colours, light=light_from(-20 - 0.6 * degrees, 25), degrees=degrees
-            )
-        # The picture has its own shading, but the ears and the neck would be flat without a little more.
-        shading = 0.75 + 0.25 * vertex_normals(*mesh)[:, 2:]
-        return head_figure(title, *mesh, colours * shading, degrees=degrees)
-    if picture is not None:
-        layers, frame = np.moveaxis(np.atleast_3d(picture), -1, 0), Alignment.fit(result.landmarks)
-        picture = np.dstack([frame.pull(layer) for layer in layers]) * np.ones(3)
-    return Relief(title, result.depth, picture, degrees=degrees)
-
-
 def _view_of(studio: Studio) -> Alignment:
     """From the square that the learner clicks on to the picture. It closes in once there is a face."""
     size = np.array(studio.sitting.pixels.shape[1::-1])
@@ -119,7 +101,7 @@ def _view_of(studio: Studio) -> Alignment:
 
 def choose(studio: Studio) -> Demo:
     """Upload a photograph, name a file or pick a sample. Its landmarks are found, and can be dragged."""
-    face, pictures = reference_face(), {**PORTRAITS, "my photograph": "own"}
+    face, pictures = reference_face(), {**SAMPLES, "my photograph": "own"}
     guide = Picture("Guide", face.photo(), marks=[Points(face.landmarks, labels="12345")])
     menu = Dropdown(options=pictures, value=studio.sitting.name, description="Picture")
     buttons = {"find": "Find the face", "clear": "Clear the points", "undo": "Undo"}

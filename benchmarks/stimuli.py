@@ -39,8 +39,7 @@ def write_photographs(folder: Path, count: int) -> None:
 def measure_texture(folders: list[str | None]) -> None:
     """The area under the ROC curve, for the pictures as the page shows them. None is lesson 01's."""
     from mooney_teach.classroom.experiment import make_experiment
-    from mooney_teach.classroom.stimuli.texture import texture_evidence
-    from mooney_teach.course.lesson14 import roc_area
+    from mooney_teach.classroom.stimuli.texture import roc_area, texture_evidence
 
     for folder in folders:
         pictures = make_experiment(stimuli=folder, progress=iter).pictures

@@ -142,7 +142,7 @@ class Crop:
 
     @cached_property
     def photograph(self) -> Array:
-        """Greys (h, w) to relight or to cut. For a ready-made Mooney image, they are what the model imagines."""
+        """Greys (h, w) to relight. For a ready-made Mooney image, they are what the model imagines."""
         return self.head.imagined() if self.head.two_tone else self.grey
 
     def cut(self, grey: Array, black: float, blur: float = 1.0) -> Mask:

@@ -8,7 +8,7 @@ from scipy.optimize import brentq
 import mooney_teach as mt
 from mooney_teach.ambiguity import sphere
 from mooney_teach.ambiguity.boundary import boundary_conditions, extrema, peaks
-from mooney_teach.ambiguity.curve import isophote, true_wire
+from mooney_teach.course.curves import isophote, true_wire
 from mooney_teach.course.lesson04 import mirrored, wire
 from mooney_teach.faces import held_out_faces
 
@@ -102,6 +102,16 @@ def test_the_twin_keeps_the_image_and_loses_the_face(number, threshold):
     assert bending(twin) < bending(depth)
     fixed = boundary_conditions(depth)
     assert np.array_equal(twin[fixed], depth[fixed]) and np.array_equal(np.isfinite(twin), surface)
+
+
+@pytest.mark.parametrize("side, like", [(30, None), (-55, None), (40, 2)])
+def test_a_twin_or_a_lookalike_holds_under_its_own_lamp(side, like):
+    depth, light = held_out_faces()[0].depth, mt.light_from(side, 15)
+    other = like and held_out_faces()[like].depth
+    twin = mt.ambiguous_twin(depth, 0.6, progress=iter, light=light, like=other)
+    true = np.where(np.isfinite(twin), depth, np.nan)
+    assert np.sum((mt.render(twin, light) >= 0.6) != (mt.render(true, light) >= 0.6)) <= 5
+    assert mt.angular_error(mt.normals(twin), mt.normals(depth)) > 6
 
 
 def test_a_level_top_is_one_peak_and_the_twin_stays_level_at_given_points():

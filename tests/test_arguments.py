@@ -132,7 +132,6 @@ def test_lists_and_integer_masks_give_the_same_answer(function):
         (lambda: mt.transition_curve(GREY), "two_tone cuts"),
         (lambda: mt.render(DEPTH, albedo=255 * GREY), "0 to 1"),
         (lambda: faces.mooney(PHOTO.image), "face frame"),
-        (lambda: scrambled(PHOTO.image, faces.MASK, 0), "face"),
         (lambda: mt.reconstruct(PHOTO.image, PHOTO.landmarks, "kb", modes=3), "takes reference, weights"),
         (lambda: sphere.Winding(0.3, lambda r: r), "slope must be 0"),
         (lambda: sphere.Winding(0.3, lambda r: r**-2), "slope must be 0"),

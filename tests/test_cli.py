@@ -43,7 +43,7 @@ def test_a_damaged_file_is_kept_and_the_command_says_so_once(launched, tmp_path,
 
 
 def test_a_checkout_opens_its_own_notebooks_and_is_not_written_to(launched, tmp_path, monkeypatch):
-    cli.main(["--port", "9000"])
+    cli.main(["--port=9000"])
     assert launched.pop() == (ROOT / "notebooks", ["--port=9000"])
     for name in ("pyproject.toml", "mooney_teach", "notebooks"):
         (tmp_path / name).mkdir()
@@ -75,25 +75,23 @@ def test_one_stray_lesson_does_not_make_a_lesson_folder(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "before", [[], ["--port=1"], ["--port", "1"], ["--no-browser"], ["-y"], ["--ServerApp.port", "1"]]
+    "before, after", [([], []), (["--port=1"], ["-y"]), ([], ["--port", "1", "--no-browser"])]
 )
-def test_the_folder_is_found_among_other_options(launched, tmp_path, before):
-    cli.main([*before, "here", "--debug"])
-    assert launched == [(tmp_path / "here", ["=".join(before)] * bool(before) + ["--debug"])]
+def test_the_folder_is_found_among_other_options(launched, tmp_path, before, after):
+    cli.main([*before, "here", *after])
+    assert launched == [(tmp_path / "here", before + after)]
 
 
 @pytest.mark.parametrize(
     "arguments, said",
     [
-        ("--no-lanch here", "did you mean --no-launch?"),
-        ("here --prot=9000", "did you mean --port?"),
+        ("--no-lanch here", "put DIR first"),
+        ("--port 9000", "--port=VALUE"),
         ("--no-launch=yes here", "ignored explicit argument"),
-        ("here --port", "expected one argument"),
         ("--ServerApp.allow_root here", "allow_root=VALUE"),
         ("--notebook-dir=here", "as DIR"),
-        ("here --show-config", "opens no lessons"),
         ("make-cours", "subcommand make-course"),
-        ("here there", "unrecognized"),
+        ("here there", "one DIR"),
         ("here --version", "mooney-teach 0."),
         ("here --help", "make-stimuli"),
     ],

@@ -402,14 +402,14 @@ def test_the_pictures_come_back_from_their_own_page_and_no_other(faces, default,
 
 def test_the_real_model_sees_the_stored_faces_and_not_their_foils(default):
     faces, foils = (
-        [model.clearness(default.pictures[f"{kind}/upright/above/head0{number}"]) for number in range(1, 6)]
+        [model.evidence(default.pictures[f"{kind}/upright/above/head0{number}"]) for number in range(1, 6)]
         for kind in ("face", "scrambled")
     )
-    assert np.median(faces) > model.CLEAR_ENOUGH > np.median(foils)
+    assert np.median(faces) > 0 > np.median(foils)
 
 
 def test_the_model_takes_the_commonest_list(monkeypatch):
-    monkeypatch.setattr(model, "clearness", lambda picture: 1.0 if picture[96, 96] else -np.inf)
+    monkeypatch.setattr(model, "evidence", lambda picture: 1.0 if picture[96, 96] else -np.inf)
     trials = simulate(9, make_experiment(heads=4)).trials
     answers = model.model_trials(trials, progress=iter)
     assert Counter(answers["stimulus"]) == Counter(trials.query("participant == 'simulated-01'")["stimulus"])

@@ -47,6 +47,19 @@ def test_a_grin_shows_teeth_in_one_opening_and_two_eyes(seed):
     assert ndimage.label(ndimage.binary_opening(seen((EYEBALL,), GRIN, seed)))[1] == 2
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_the_mouth_never_pokes_through_the_skin_of_an_odd_head(seed):
+    odd = coefficients({"jaw open": 0.2 * seed, "lips pressed": 0.5}, seed) * np.r_[[1.7] * 150, [1] * 16]
+    for yaw in 0, 45, 85:
+        head = Head(odd, Camera(Pose(yaw, 15), 1, 120, 100))
+        inside = head.coverage((240, 240)).picture(np.isin(MODEL.part, (TEETH, MOUTH)), 0) > 0.5
+        lips = head.points[
+            MODEL.outside & (np.hypot(MODEL.chart[:, 0] / 30, (MODEL.chart[:, 1] + 34) / 9) < 1)
+        ]
+        rows = np.nonzero(inside)[0]
+        assert np.sum((rows > lips[:, 1].max() + 2) | (rows < lips[:, 1].min() - 2)) < 3
+
+
 @pytest.mark.parametrize(
     "expression", [GRIN, *({name: 1} for name in EXPRESSIONS[:10] if name != "jaw open")]
 )

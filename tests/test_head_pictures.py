@@ -136,6 +136,13 @@ def test_the_imagined_picture_is_nearer_the_photograph_than_the_blobs_are():
     assert np.mean(gains) > 0.03
 
 
+def test_the_imagined_picture_of_a_photograph_is_as_dark_as_it_is():
+    scene, grey, _ = sitting()
+    for exposure in 0.35, 1:
+        imagined = mt.reconstruct(exposure * grey).imagined()
+        assert imagined[scene.face].mean() == pytest.approx(exposure * grey[scene.face].mean(), rel=0.15)
+
+
 def test_other_heads_differ_in_shape_and_explain_the_same_blobs():
     result = mt.reconstruct(Stimulus(2, Pose(20), 50).white)
     others = result.samples(2, rng=1)

@@ -12,7 +12,7 @@ from mooney_teach.support.tables import mean_interval
 from mooney_teach.surfaces.shading import angle_between
 from mooney_teach.topdown import bayes, csh, experiments, kb, observe
 from mooney_teach.topdown.cases import Case, make_cases
-from mooney_teach.topdown.probit import probit
+from mooney_teach.topdown.probit import pull_and_stiffness
 from mooney_teach.topdown.problem import Problem
 
 PHOTO = portrait("collins")
@@ -115,7 +115,7 @@ def test_kb_leaves_its_own_reference_alone():
 
 def test_all_of_cshs_modes_keep_the_training_shapes_covariance():
     faces = training_faces()[:8]
-    modes = csh.train(faces, mt.light_from(40, 10)).shape_modes[:, ::200]
+    modes = csh.couple(*csh.as_rows(faces, mt.light_from(40, 10)))[1][:, ::200]
     shapes = np.array([face.depth[MASK] - face.depth[MASK].mean() for face in faces])[:, ::200]
     assert len(modes) == 7 and np.allclose(modes.T @ modes, np.cov(shapes.T), atol=1e-3)
 
@@ -123,7 +123,9 @@ def test_all_of_cshs_modes_keep_the_training_shapes_covariance():
 def test_probit_against_scipy_and_finite_differences():
     x, h = np.linspace(-30, 6, 50), 1e-3
     below, at, above = (stats.norm.logcdf(x + step) for step in (-h, 0, h))
-    assert np.allclose(probit(x), [at, (above - below) / (2 * h), (2 * at - above - below) / h**2], atol=1e-4)
+    assert np.allclose(
+        pull_and_stiffness(x), [(above - below) / (2 * h), (2 * at - above - below) / h**2], atol=1e-4
+    )
 
 
 @pytest.mark.parametrize("material", [bayes.CLAY, bayes.SKIN])

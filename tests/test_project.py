@@ -83,8 +83,9 @@ def test_the_lecture_is_the_lessons_own_cells_and_fits_ninety_minutes():
     saved = nbformat.read(LECTURE, 4).cells
     assert [cell.source for cell in saved] == [cell.source for cell in assemble(LESSONS).cells], "refresh it"
     slides = [cell for cell in saved if cell.metadata.slideshow.slide_type != "skip"]
-    assert 30 <= len(slides) <= 45 and all(about(cell).headline and about(cell).notes for cell in slides)
+    assert 30 <= len(slides) <= 38 and all(about(cell).headline and about(cell).notes for cell in slides)
     assert all(bundles(cell, "image/png") for cell in slides if cell.cell_type == "code")
+    assert "This runs" not in read(LECTURE)
 
 
 def test_the_lecture_takes_only_the_statements_that_a_slide_needs():
@@ -113,8 +114,34 @@ def test_the_course_is_built_on_the_libraries_that_it_teaches():
         assert len(users) >= least, package
 
 
-def test_the_display_knows_nothing_of_heads():
-    assert not [path for path in ROOT.glob("mooney_teach/display/*.py") if ".heads" in read(path)]
+# Each part of the package may import only those to its left. The display stands aside.
+ORDER = "support surfaces pictures faces ambiguity topdown heads methods threshold studio classroom cli"
+ASIDE = {"display": "support surfaces pictures", "exercises": "support display"}
+
+
+def test_imports_run_one_way():
+    parts = ORDER.split()
+    allowed = {part: parts[:at] for at, part in enumerate(parts)} | {k: v.split() for k, v in ASIDE.items()}
+    allowed["course"] = [*parts[:-1], *ASIDE]
+    for path in ROOT.glob("mooney_teach/**/*.py"):
+        first, *rest = path.relative_to(ROOT / "mooney_teach").with_suffix("").parts
+        outward = rf"^\s*from \.{{{len(rest) + 1}}}(\w+)"
+        used = set(re.findall(outward, read(path), re.MULTILINE)) - {first}
+        assert first == "__init__" or used <= set(allowed[first]), path
+
+
+@pytest.mark.parametrize("path", LESSONS + PRIMERS + PROJECTS, ids=lambda path: path.stem)
+def test_a_notebook_imports_only_its_own_module_and_a_few_documented_ones(path):
+    own = rf"mooney_teach\.course(\.lesson{path.name[:2]})?"
+    modules = set(re.findall(r"^(?:from|import) (mooney_teach[\w.]*)", code(path), re.MULTILINE))
+    others = {name for name in modules if not re.fullmatch(own, name)}
+    documented = set(re.findall(r"module:: (mooney_teach[\w.]*)", read("docs/reference.md")))
+    assert len(others) <= 5 and others <= documented
+
+
+def test_no_two_exercises_share_a_name():
+    stubs = [cell.source for path in LESSONS + PRIMERS + PROJECTS for cell in cells(path, "exercise")]
+    assert len({stub.partition("(")[0] for stub in stubs}) == len(stubs)
 
 
 def test_each_lesson_leads_to_the_next_and_every_equation_is_tagged_once():
@@ -143,8 +170,10 @@ def test_conda_binder_and_the_constraints_cover_the_dependencies():
 
 
 def test_the_tools_and_benchmarks_import():
-    """Most are too slow to run here. Two need PyTorch or scikit-fmm, which the tests do not install."""
-    tools = [path.stem for path in ROOT.glob("tools/*.py") if path.stem != "train_heads"]
+    """Most are too slow to run here. Three need PyTorch or scikit-fmm, which the tests do not install."""
+    tools = [
+        path.stem for path in ROOT.glob("tools/*.py") if path.stem not in ("train_heads", "fit_confidence")
+    ]
     benchmarks = [
         f"benchmarks.{path.stem}" for path in ROOT.glob("benchmarks/*.py") if path.stem != "solvers"
     ]

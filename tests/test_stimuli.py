@@ -12,17 +12,19 @@ import pandas as pd
 import pytest
 import trimesh
 from PIL import Image
-from scipy import ndimage, stats
+from scipy import ndimage
 
 import mooney_teach as mt
 from mooney_teach import faces
 from mooney_teach.classroom.stimuli import foils
 from mooney_teach.classroom.stimuli.photographs import cropped
 from mooney_teach.classroom.stimuli.synthetic import drawn
+from mooney_teach.classroom.stimuli.texture import roc_area, texture, texture_evidence
 from mooney_teach.classroom.stimuli.versions import VERSIONS, Original, versions
 from mooney_teach.cli import main, make_stimuli
 from mooney_teach.faces.scramble import scrambled
 from mooney_teach.heads.pose import Pose
+from mooney_teach.heads.simulator.stimuli import Stimulus
 from mooney_teach.support.tables import csv_bytes
 
 SMALL = "--size", 96
@@ -134,7 +136,7 @@ def test_the_smallest_size_and_blur_skip_no_head(tmp_path):
 
 def test_a_foil_in_which_the_model_sees_a_face_either_way_up_is_drawn_again(monkeypatch):
     head, looked_at, verdicts = drawn(RNG, 64), [], iter([1, -9, 1, -9, -9])
-    monkeypatch.setattr(foils, "clearness", lambda picture: looked_at.append(picture) or next(verdicts, 1))
+    monkeypatch.setattr(foils, "evidence", lambda picture: looked_at.append(picture) or next(verdicts, 1))
     foil = versions(head, 0.65, 3, RNG)[0]["scrambled"]
     assert [np.array_equal(foil, picture) for picture in looked_at[:4]] == [False, False, False, True]
     with pytest.raises(ValueError, match="still shows a face"):
@@ -170,7 +172,7 @@ def test_the_truth_lines_up_with_the_picture(synthetic):
             truth = dict(file)
         grey, face = pixels(synthetic, "grey", row.file), pixels(synthetic, "masks", row.file)
         assert truth["light"] == pytest.approx(mt.light_from(row.light_side, row.light_up), abs=1e-4)
-        assert not grey[np.isnan(truth["depth"])].any()
+        assert np.isfinite(truth["depth"][face]).all()
         assert np.corrcoef(truth["normals"][face] @ truth["light"], grey[face])[0, 1] > 0.4
         assert mt.angular_error(mt.normals(truth["depth"]), truth["normals"], face) < 12
 
@@ -247,33 +249,30 @@ assert not {"matplotlib", "IPython", "ipywidgets", "anywidget"} & set(sys.module
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_scrambling_keeps_the_greys(seed):
-    head, shares = drawn(np.random.default_rng(seed), 96), [0.1, 0.5, 0.9]
-    before, after = (
-        np.quantile(grey[head.face], shares) for grey in (head.grey, scrambled(head.grey, head.face, 0))
+def test_scrambling_moves_the_blobs_and_keeps_their_amount_and_the_neck(seed):
+    head = Stimulus.draw(seed)
+    face, white = head.scene.face, head.white
+    foil = scrambled(white, face, np.random.default_rng(0))
+    assert np.mean((foil != white)[face]) > 0.15 and abs(foil.mean() - white.mean()) < 0.02
+    assert np.array_equal(foil[-12:], white[-12:])
+
+
+def test_texture_is_blind_to_turning_over_and_tells_stripes_from_blobs():
+    rng = np.random.default_rng(0)
+    blobs, stripes = (
+        [ndimage.gaussian_filter(rng.normal(size=(64, 64)), sigma) > 0 for _ in range(12)]
+        for sigma in (3, (5, 2))
     )
-    assert after == pytest.approx(before, abs=0.02)
-
-
-def test_a_cues_area_is_mann_and_whitneys():
-    first, second = np.random.default_rng(0).random((2, 9, 20, 20)) < [[[[0.5]]], [[[0.52]]]]
-    wanted = stats.mannwhitneyu((~first).sum(axis=(1, 2)), (~second).sum(axis=(1, 2))).statistic / 81
-    assert foils.cue_areas(first, second)["black"] == pytest.approx(wanted)
-
-
-def test_scrambling_erases_a_profile():
-    head = drawn(np.random.default_rng(1), 96, yaws=(90, 90), sides=(70, 70))
-    outline = head.face & ndimage.binary_dilation(head.grey == 0)
-    before, after = (
-        ndimage.morphological_gradient(grey, 3)[outline].mean()
-        for grey in (head.grey, scrambled(head.grey, head.face, 0))
+    assert np.allclose(texture(blobs[0]), texture(np.rot90(blobs[0], 2)), atol=1e-3)
+    assert roc_area(*texture_evidence(blobs, stripes)) == 1
+    assert roc_area(*texture_evidence(blobs, [np.rot90(one, 2) for one in blobs])) == pytest.approx(
+        0.5, abs=0.1
     )
-    assert outline.sum() > 30 and after < 0.5 * before
 
 
 def test_scrambling_needs_a_face():
-    with pytest.raises(ValueError, match="at least 50 pixels"):
-        scrambled(np.ones((20, 30)), np.zeros((20, 30), bool), 0)
+    with pytest.raises(ValueError, match="too few white pixels"):
+        scrambled(np.zeros((20, 30), bool), np.ones((20, 30), bool), RNG)
 
 
 def test_text_stays_text_in_a_spreadsheet():

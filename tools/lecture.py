@@ -1,12 +1,14 @@
 """Assembling the 90-minute lecture from the lessons' own cells. `refresh_lessons.py` runs this."""
 
 import ast
+import re
 from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+FOLDED, NOTES = {"jupyter": {"source_hidden": True}}, {"tags": ["notes"]}
 TITLE = {
     "headline": "Where is the face in a Mooney face?",
     "notes": "Let the room look at the next picture before you say what it is.",
@@ -14,10 +16,29 @@ TITLE = {
 OPENING = """Three-dimensional shape from two tones
 
 After Kemelmacher-Shlizerman, Basri and Nadler, CVPR 2008"""
+# The slides, by their lessons and the first words of their headlines. Each lesson's own keep their order.
+SLIDES = [
+    ("01", "Where is the nose", "A program sees", "Side light", "Two accounts", "The evidence"),
+    ("02", "A tilted card", "One brightness", "Brightness gives"),
+    ("03", "One grey picture", "From two tones"),
+    ("04", "Two different wires", "The impostor's gradient", "Turning all the mirrors"),
+    ("05", "Two shapes", "The grey image changes"),
+    ("06", "Three people", "ADMM drives", "The smooth answer"),
+    ("07", "KB bends"),
+    ("08", "CSH learns"),
+    ("09", "The paper compares", "The paper's result", "A method that ignores", "To the paper's methods"),
+    ("07", "KB takes black", "Read as inequalities"),
+    ("08", "Three lines of ridge", "Many faces beat one"),
+    ("10", "Each pixel cuts", "Read as inequalities"),
+    ("11", "Paint flatters"),
+    ("12", "You find these", "Trained on drawings"),
+    ("13", "The reader says"),
+    ("14", "The model too", "The whole course", "The course in five"),
+]
 HOW = """# The course in 90 minutes
 
 Choose **Run ▸ Run All Cells** before the class, then press the deck button in the toolbar.
-The up and down arrow keys change slides. **Notes**, at the foot of a slide, opens the speaker's notes
+The up and down arrow keys change slides, and so does a clicker. **Notes**, at the foot of a slide, opens the speaker's notes
 in a window for your own screen. They are also printed above each slide here."""
 MAGIC = '''import ast
 
@@ -115,41 +136,47 @@ def groundwork(cells: list[NotebookNode], slides: list[NotebookNode]) -> dict[st
     return found
 
 
-def _code(number: str, source: str, about: dict) -> NotebookNode:
-    return new_code_cell(
-        f"%%lesson {number}\n{source}", metadata={"jupyter": {"source_hidden": True}} | about
-    )
+def _without_credit(source: str) -> str:
+    """A lecture has no exercises, so it need not say whose code is running."""
+    credit = r"(my|yours\([\w, ]*\))\.credit"
+    return re.sub(credit, '""', re.sub(rf" ?\{{{credit}\}}", "", source))
 
 
-def from_lesson(path: Path) -> list[NotebookNode]:
-    """A lesson's slides for the lecture, each after the code that it needs and its notes."""
+def from_lesson(path: Path) -> dict[str, list[NotebookNode]]:
+    """For each of a lesson's SLIDES: the code that it needs, its notes, and the slide itself."""
     cells, number = nbformat.read(path, 4).cells, path.name[:2]
-    slides = [cell for cell in cells if cell.metadata.get("mooney", {}).get("lecture")]
-    needs, waiting, found = groundwork(cells, slides), [], []
+    headed = {cell.metadata.mooney.headline: cell for cell in cells if "headline" in _about(cell)}
+    starts = [start for lesson, *some in SLIDES if lesson == number for start in some]
+    slides = [next(cell for words, cell in headed.items() if words.startswith(start)) for start in starts]
+    needs, waiting, found = groundwork(cells, slides), [], {}
     for cell in cells:
         waiting += needs.get(cell.id, [])
         if cell not in slides:
             continue
+        about = {key: _about(cell)[key] for key in ("headline", "notes")}
+        notes = f"## {about['headline']}\n\n{about['notes']} (From [lesson {number}]({path.name}).)"
+        made = [new_markdown_cell(notes, metadata=NOTES)]
         if waiting:
-            found.append(_code(number, "\n".join(waiting), {}))
-        waiting, about = [], {key: cell.metadata.mooney[key] for key in ("headline", "notes")}
-        found.append(
-            new_markdown_cell(
-                f"## {about['headline']}\n\n{about['notes']} (From [lesson {number}]({path.name}).)"
-            )
-        )
+            made.insert(0, new_code_cell("\n".join([f"%%lesson {number}", *waiting]), metadata=FOLDED))
         if cell.cell_type == "code":
-            found.append(_code(number, cell.source, {"mooney": about}))
+            source = f"%%lesson {number}\n{_without_credit(cell.source)}"
+            made.append(new_code_cell(source, metadata={"mooney": about}))
         else:
-            found.append(new_markdown_cell(cell.source, metadata={"mooney": about}))
+            made.append(new_markdown_cell(cell.source, metadata={"mooney": about}))
+        waiting, found[starts[slides.index(cell)]] = [], made
     return found
+
+
+def _about(cell: NotebookNode) -> dict:
+    return cell.metadata.get("mooney", {})
 
 
 def assemble(lessons: list[Path]) -> NotebookNode:
     """The lecture, not yet run."""
-    cells = [new_markdown_cell(HOW), new_code_cell(MAGIC, metadata={"jupyter": {"source_hidden": True}})]
-    cells += [new_markdown_cell(OPENING, metadata={"mooney": TITLE})]
-    cells += [cell for path in lessons for cell in from_lesson(path)]
+    cells = [new_markdown_cell(HOW, metadata=NOTES), new_code_cell(MAGIC, metadata=FOLDED)]
+    cells.append(new_markdown_cell(OPENING, metadata={"mooney": TITLE}))
+    made = {path.name[:2]: from_lesson(path) for path in lessons}
+    cells += [cell for number, *starts in SLIDES for start in starts for cell in made[number][start]]
     for number, cell in enumerate(cells):
         cell.id = f"lecture-{number}"  # random ids would change every diff
     return new_notebook(cells=cells)

@@ -1,11 +1,9 @@
-"""Starting JupyterLab on a folder of lessons, and telling its options from ours."""
+"""Starting JupyterLab on a folder of lessons."""
 
 import os
 import subprocess
 import sys
-from argparse import SUPPRESS, ArgumentParser, Namespace
-from collections.abc import Collection, Iterable, Sequence
-from difflib import get_close_matches
+from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import quote
 
@@ -16,46 +14,18 @@ FIRST_LESSON = "01_seeing_mooney_faces.ipynb"
 SETTINGS = Path(__file__).resolve().with_name("jupyter")
 # Any of these in a user's Jupyter config would point away from the lessons.
 FOLDER_SETTINGS = ("ServerApp.root_dir", "FileContentsManager.root_dir", "FileContentsManager.preferred_dir")
-REPORTS = ("--show-config", "--show-config-json", "--generate-config")
 
 
-def _add_labs_options(parser: ArgumentParser, settings: Collection[str]) -> list[str]:
-    """Teach a parser JupyterLab's options and these `settings`, to gather in `lab`. Return their names."""
-    from jupyter_server import serverapp  # slow to import
-    from jupyterlab.labapp import LabApp
-
-    def spelt(names: Iterable[object]) -> set[str]:
-        return {f"--{name}" if len(str(name)) > 1 else f"-{name}" for name in names}
-
-    flags = spelt(LabApp.flags) - {"--version"}
-    with_value = (spelt([*LabApp.aliases, *serverapp.aliases]) - flags) | set(settings)
-    for option in flags:
-        parser.add_argument(option, dest="lab", action="append_const", const=option, help=SUPPRESS)
-    for option in with_value:
-        parser.add_argument(option, dest="lab", action="append", type=f"{option}={{}}".format, help=SUPPRESS)
-    return [*flags, *with_value]
-
-
-def parse_with_labs_options(parser: ArgumentParser, arguments: Sequence[str]) -> Namespace:
-    """Our options, with JupyterLab's as a list in `lab`. In ``--port 9000`` the 9000 is not DIR."""
-    parser.set_defaults(lab=[])
-    options, unknown = parser.parse_known_args(arguments)
-    names = [word.partition("=")[0] for word in unknown if word.startswith("-")]
-    settings = [name for name in names if "." in name]  # such as --ServerApp.port
-    known = [*_add_labs_options(parser, settings), "--no-launch"] if names else []
-    for name in names:
-        if name.endswith(("notebook-dir", "notebook_dir", "root_dir")):
-            parser.error(f"give the folder as DIR, and not with {name}")
-        if name in REPORTS:
-            parser.error(f"{name} opens no lessons; run 'jupyter lab {name}'")
-        if name not in known:
-            hint = "".join(f"; did you mean {guess}?" for guess in get_close_matches(name, known, 1))
-            parser.error(f"there is no option {name}{hint}")
-    options = parser.parse_args(arguments)
-    for name in set(settings) & set(arguments):  # --ServerApp.allow_root looks as if it needed no value
-        if options.folder is None:
-            parser.error(f"write {name}=VALUE, or name DIR, to show which of them follows it")
-    return options
+def check_options(arguments: Sequence[str], folder: str | None, for_lab: Sequence[str]) -> None:
+    """Refuse what would be misread. In ``--port 9000``, the 9000 would be taken for DIR."""
+    if for_lab and not for_lab[0].startswith("-"):
+        raise ValueError(f"give one DIR, and not {for_lab[0]} too")
+    for option, following in zip(arguments, [*arguments[1:], None]):
+        name = option.partition("=")[0]
+        if option in for_lab and name.endswith(("notebook-dir", "notebook_dir", "root_dir")):
+            raise ValueError(f"give the folder as DIR, and not with {name}")
+        if option in for_lab and option == name and folder is not None and following == folder:
+            raise ValueError(f"put DIR first, and join an option to its value, as in {name}=VALUE")
 
 
 def launch(folder: Path, arguments: Sequence[str]) -> None:

@@ -16,7 +16,7 @@ from pathlib import Path
 from ..support.saving import as_path
 from . import SUBCOMMANDS, list_subcommands
 from .folder import bundled_lessons, default_folder, enclosing_lessons, is_checkout, refresh
-from .lab import launch, parse_with_labs_options
+from .lab import check_options, launch
 
 
 def choose_folder(name: str | None) -> Path:
@@ -71,7 +71,8 @@ def main(arguments: Sequence[str]) -> None:
     parser.add_argument("--no-launch", action="store_true", help="only copy the lessons")
     parser.add_argument("--version", action="version", version=f"%(prog)s {version('mooney-teach')}")
     try:
-        options = parse_with_labs_options(parser, arguments)
+        options, for_lab = parser.parse_known_args(arguments)
+        check_options(arguments, options.folder, for_lab)
         folder = choose_folder(options.folder)
         if not (folder.name == "notebooks" and is_checkout(folder.parent)):
             update(folder)
@@ -81,4 +82,4 @@ def main(arguments: Sequence[str]) -> None:
         parser.exit(1, f"mooney-teach: cannot put the lessons in place: {error.filename}: {error.strerror}\n")
     print(f"The lessons are in {folder}", flush=True)
     if not options.no_launch:
-        launch(folder, options.lab)
+        launch(folder, for_lab)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..classroom.experiment.designs import DESIGNS, EXPOSURES, KINDS, Experiment, make_experiment
 from ..classroom.experiment.page import minutes, page_of
-from ..classroom.stimuli.foils import cue_areas
+from ..classroom.stimuli.texture import roc_area, texture_evidence
 from ..support.saving import as_path, write_new_file
 
 
@@ -49,19 +49,19 @@ def _consent(path: Path) -> str:
 
 
 def _report(experiment: Experiment) -> str:
-    """What was made, and any cue that gives a teacher's own foils away."""
+    """What was made, and whether texture gives a teacher's own foils away."""
     practice, first, *_ = experiment.lists[0]
     lines = [
         f"It tests {len(first.trials) // 2} faces, after practice on {len(practice.trials) // 2} others. "
         f"It takes about {minutes(experiment)} min, in {2 * len(experiment.lists)} groups.",
         "Give it to your class, and collect their CSV files in one folder with it, for lesson 14.",
     ]
-    faces, foils = ([p for key, p in experiment.pictures.items() if key.startswith(kind)] for kind in KINDS)
-    telling = [cue for cue, area in cue_areas(faces, foils).items() if abs(area - 0.5) > 0.2]
-    if telling and len(faces) >= 10:  # fewer say little
+    names = [key.removeprefix("face") for key in experiment.pictures if key.startswith("face/")][:60]
+    faces, foils = ([experiment.pictures[kind + name] for name in names] for kind in KINDS)
+    if len(names) >= 10 and (area := roc_area(*texture_evidence(faces, foils))) > 0.9:  # fewer say little
         lines.append(
-            f"But these alone tell the faces from their foils: {', '.join(telling)}. For matched foils, "
-            "make the set again, or give --stimuli a folder that holds only the faces."
+            f"But texture alone tells the faces from their foils, with an area of {area:.2f}. For better "
+            "foils, make the set again, or give --stimuli a folder that holds only the faces."
         )
     return "\n".join(lines)
 

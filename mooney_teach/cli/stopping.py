@@ -3,12 +3,10 @@
 import os
 import signal
 import sys
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 SIGNALS = [number for number in signal.Signals if number.name in ("SIGINT", "SIGTERM", "SIGHUP")]
-GRACE = 10  # seconds to tidy up in, undisturbed: a closing terminal signals twice, and so do people
 
 
 def exit_status(stop: KeyboardInterrupt) -> int:
@@ -19,19 +17,17 @@ def exit_status(stop: KeyboardInterrupt) -> int:
 @contextmanager
 def stopping_cleanly() -> Iterator[None]:
     """Let a block tidy up after any of SIGNALS, and then exit with one word and no traceback."""
-    quiet_until = 0.0
 
     def stop(number: int, frame: object) -> None:
-        nonlocal quiet_until
+        for each in SIGNALS:  # a closing terminal signals twice, and so do people
+            signal.signal(each, signal.SIG_IGN)
         if signal.Signals(number).name == "SIGHUP":  # writing to a terminal that is gone would raise
-            for stream in 1, 2:
-                os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
-        if time.monotonic() > quiet_until:
-            quiet_until = time.monotonic() + GRACE
-            raise KeyboardInterrupt(number)
+            os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+        raise KeyboardInterrupt(number)
 
-    heeded = [number for number in SIGNALS if signal.getsignal(number) != signal.SIG_IGN]  # as under nohup
-    before = {number: signal.signal(number, stop) for number in heeded}
+    before = {number: signal.getsignal(number) for number in SIGNALS}
+    for number in (number for number in SIGNALS if before[number] != signal.SIG_IGN):  # as under nohup
+        signal.signal(number, stop)
     try:
         yield
     except KeyboardInterrupt as interrupt:

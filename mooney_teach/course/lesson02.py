@@ -10,9 +10,11 @@ from ..faces import MASK, held_out_faces
 from ..support.arrays import Array
 from ..surfaces.shading import angle_between, light_from, normals, render, unit
 from .curves import isophote
-from .diagrams import camera_and_light, four_pixels, solid
+from .diagrams import camera_and_light, four_pixels, turned_solid
 
-__all__ = ["camera_and_light", "eight_photographs", "four_pixels", "isophote", "score_normals", "solid"]
+__all__ = [
+    "camera_and_light", "eight_photographs", "four_pixels", "isophote", "score_normals", "turned_solid",
+]  # fmt: skip
 
 
 def _hills() -> list[tuple[Array]]:
@@ -120,7 +122,9 @@ def step_matrix(starts: Array, ends: Array, count: int) -> sparse.csr_array:
         "your surface is inside out. Check the signs of the slopes.": lambda n: -depth_from_normals(n),
         "going up the picture is going to a smaller row.": lambda n: depth_from_normals(n * [1, -1, 1]),
         "divide by n_z to get a slope.": lambda n: depth_from_normals(n / n[..., 2:] ** [0, 0, 1]),
-        "leave out the steps that touch the ground.": lambda n: depth_from_normals(n) + 0 * n.sum(),
+        "leave out the steps that touch the ground. (Before version 0.3, the task had no ground.)": lambda n: (
+            depth_from_normals(n) + 0 * n.sum()
+        ),
         "put NaN back where there is no surface.": lambda n: np.nan_to_num(depth_from_normals(n)),
     },
     tolerance=0.01,

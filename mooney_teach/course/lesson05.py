@@ -10,6 +10,7 @@ from ..support.arrays import Array
 
 __all__ = ["score_impostor", "wanted_wire"]
 
+
 Surface = Callable[[Array, Array], Array]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy import sparse
 
-from ..ambiguity.admm import best_surface, brightness_and_gradient, project_slopes
+from ..ambiguity.admm import best_surface, brightness_and_gradient, project_slopes, solver
 from ..ambiguity.boundary import boundary_conditions
 from ..ambiguity.rules import Rules, brightness_limits
 from ..exercises import challenge, exercise
@@ -19,7 +19,7 @@ from .scores import error, scoreboard, the_stranger
 
 __all__ = [
     "Closeup", "Rules", "boundary_conditions", "brightness_limits", "error", "light_angles",
-    "rules_for_a_line", "score_two_lamps", "scoreboard", "slope_matrices", "the_stranger",
+    "rules_for_a_line", "score_two_lamps", "scoreboard", "slope_matrices", "solver", "the_stranger",
 ]  # fmt: skip
 
 

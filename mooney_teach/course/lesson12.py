@@ -81,7 +81,7 @@ def _ungated(W: Array, w: Array, patches: Array, labels: Array) -> tuple[Array, 
 @exercise(
     _networks,
     [
-        "The residuals are (M,) and the hidden units (M, units). `hidden.T @ residuals` adds over the patches.",
+        "The residuals are (M,) and the hidden units (M, units). `hidden.T @ residuals` adds them up.",
         "The blames are (M, units): `np.outer(residuals, w)`, with 0 wherever the unit was off.",
         "The gradient for W must be (pixels, units). Only one product of `patches` and the blames is.",
     ],

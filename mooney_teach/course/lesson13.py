@@ -184,9 +184,9 @@ def _matches() -> list[tuple[Array, Array, Array]]:
         "least squares does the squaring itself. Divide by the doubt, and not by its square.": (
             lambda points, places, doubts: fit_camera(points, places, doubts**2)
         ),
-        "the camera needs a fourth row, for the shift. Add a column of ones.": lambda points, places, doubts: (
-            np.linalg.lstsq(points / doubts[:, None], places / doubts[:, None])[0]
-        ),
+        "the shift needs a fourth row. Add a column of ones.": lambda points, places, doubts: np.linalg.lstsq(
+            points / doubts[:, None], places / doubts[:, None]
+        )[0],
     },
 )
 def fit_camera(points: Array, places: Array, doubts: Array) -> Array:

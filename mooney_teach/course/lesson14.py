@@ -12,7 +12,7 @@ from ..classroom.experiment.analysis import conditions_of, scores
 from ..classroom.experiment.model import pictures_of
 from ..classroom.experiment.reading import Pool, is_simulated, read_folder
 from ..classroom.experiment.simulated import simulate
-from ..classroom.stimuli.texture import texture_evidence
+from ..classroom.stimuli.texture import roc_area, texture_evidence
 from ..exercises import challenge, exercise
 from ..heads.finding.search import evidence
 from ..support.arrays import Array, Mask
@@ -109,7 +109,7 @@ def _evidence() -> list[tuple[Array, Array]]:
     return [(np.array([3.0, 1, 2]), np.array([0.0, 2])), (rng.normal(1, 1, 9), rng.normal(0, 1, 12))]
 
 
-@exercise(
+exercise(
     _evidence,
     [
         "`faces[:, None] - foils` has an entry for every pair.",
@@ -119,10 +119,7 @@ def _evidence() -> list[tuple[Array, Array]]:
         "a tie counts a half.": lambda faces, foils: np.mean(faces[:, None] > foils),
         "count the pairs in which the face is higher.": lambda faces, foils: roc_area(foils, faces),
     },
-)
-def roc_area(faces: Array, foils: Array) -> float:
-    differences = faces[:, None] - foils
-    return np.mean(differences > 0) + np.mean(differences == 0) / 2
+)(roc_area)
 
 
 def answers(folder: str | None, who: str | None) -> tuple[Pool, pd.DataFrame, str]:

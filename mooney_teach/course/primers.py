@@ -88,17 +88,19 @@ def modes_needed(deviations: Array, share: float) -> int:
         "For y, set the derivative of `4 * (y - b)**2 + mu * (y - target)**2` to zero.",
     ],
     {
-        "add the old debt to z before you mend it.": lambda z, debt, *rest: plane_round(z, 0 * debt, *rest),
-        "return z first, then the debt.": lambda *given: plane_round(*given)[::-1],
-        "the wish for y counts four times.": lambda z, debt, wish, mu, project: plane_round(
-            z, debt, wish, mu * np.array([1, 4]), project
+        "add the old dual to z before you project it.": lambda z, dual, *rest: plane_round(
+            z, 0 * dual, *rest
+        ),
+        "return z first, then the dual.": lambda *given: plane_round(*given)[::-1],
+        "the wish for y counts four times.": lambda z, dual, wish, mu, project: plane_round(
+            z, dual, wish, mu * np.array([1, 4]), project
         ),
     },
 )
-def plane_round(z: Array, debt: Array, wish: Array, mu: float, project: Callable) -> tuple[Array, Array]:
-    allowed, care = project(z + debt), np.array([1, 4])
-    debt = debt + z - allowed
-    return (care * wish + mu * (allowed - debt)) / (care + mu), debt
+def plane_round(z: Array, dual: Array, wish: Array, mu: float, project: Callable) -> tuple[Array, Array]:
+    allowed, care = project(z + dual), np.array([1, 4])
+    dual = dual + z - allowed
+    return (care * wish + mu * (allowed - dual)) / (care + mu), dual
 
 
 @exercise(
@@ -146,7 +148,7 @@ def _guesses() -> list[tuple[Array, Array, Array, float]]:
 @exercise(
     _guesses,
     [
-        "The gradient is `c + J.T @ miss / sigma**2`.",
+        "The gradient is `c + J.T @ residual / sigma**2`.",
         "`np.linalg.solve(H, gradient)` applies the inverse of H.",
     ],
     {
@@ -158,10 +160,12 @@ def _guesses() -> list[tuple[Array, Array, Array, float]]:
             c + gauss_newton_step(0 * c, *rest)[0],
             gauss_newton_step(c, *rest)[1],
         ),
-        "a precision is one over sigma squared.": lambda c, miss, J, s: gauss_newton_step(c, miss, J, s**0.5),
+        "a precision is one over sigma squared.": lambda c, residual, J, s: gauss_newton_step(
+            c, residual, J, s**0.5
+        ),
     },
 )
-def gauss_newton_step(c: Array, miss: Array, J: Array, sigma: float) -> tuple[Array, Array]:
+def gauss_newton_step(c: Array, residual: Array, J: Array, sigma: float) -> tuple[Array, Array]:
     H = np.eye(len(c)) + J.T @ J / sigma**2
-    gradient = c + J.T @ miss / sigma**2
+    gradient = c + J.T @ residual / sigma**2
     return c - np.linalg.solve(H, gradient), H

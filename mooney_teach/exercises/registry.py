@@ -18,5 +18,8 @@ def find(function: Function | str) -> Exercise:
         if is_module and re.search(rf"\b{re.escape(name)}\b", file.read_text("utf-8")):
             import_module(f"{COURSE}.{file.name.removesuffix('.py')}")
     if name not in REGISTERED:
-        raise ValueError(f"no exercise is called {name!r}; pass the function itself, under the stub's name")
+        raise ValueError(
+            f"no exercise is called {name!r}; pass the function itself, under the stub's name. "
+            "If an earlier version of the course had it, the changelog says what took its place"
+        )
     return REGISTERED[name]

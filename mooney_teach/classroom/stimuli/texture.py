@@ -36,3 +36,9 @@ def texture_evidence(faces: Sequence[Mask], foils: Sequence[Mask]) -> tuple[Arra
         )
         evidence.append(measures[:, pair] @ weights)
     return tuple(np.transpose(evidence))
+
+
+def roc_area(faces: Array, foils: Array) -> float:
+    """How often a face (N,) has more evidence than a foil (M,). A tie counts a half."""
+    differences = faces[:, None] - foils
+    return np.mean(differences > 0) + np.mean(differences == 0) / 2

@@ -62,6 +62,19 @@
       showSlide();
     }
 
+    const CLICKER = { PageDown: "deck:down", PageUp: "deck:up" };
+    const isPresenting = () => document.body.classList.contains("mt-presenting");
+    document.addEventListener("keydown", (event) => {
+      if (!isPresenting() || !CLICKER[event.key]) return;
+      event.preventDefault();
+      event.stopPropagation(); // a slider would take these keys too
+      app.commands.execute(CLICKER[event.key]);
+    }, true);
+    // A click on a slider's track does not focus it, so Left and Right would go to the deck.
+    document.addEventListener("click", ({ target }) => {
+      if (isPresenting()) target.closest(".noUi-target")?.querySelector(".noUi-handle").focus();
+    }, true);
+
     app.commands.commandExecuted.connect((_, { id }) => (isAskedFor ||= ["deck:start", "deck:toggle"].includes(id)));
     new MutationObserver(changeOfMode).observe(document.body, { attributeFilter: ["data-jp-deck-mode"] });
   }

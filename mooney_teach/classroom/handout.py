@@ -49,7 +49,7 @@ def _for_paper(cell: NotebookNode, is_lecture: bool) -> NotebookNode:
 
 
 class Handout(HTMLExporter):
-    """It leaves out folded code and answers, the speaker's notes, and all that speaks of a running notebook."""
+    """It leaves out folded code and answers, the speaker's notes, and all about running a notebook."""
 
     def from_notebook_node(self, nb: NotebookNode, resources: Any = None, **options: Any) -> Any:
         self.exclude_input_prompt = self.exclude_output_prompt = True

@@ -122,7 +122,7 @@ def step_matrix(starts: Array, ends: Array, count: int) -> sparse.csr_array:
         "your surface is inside out. Check the signs of the slopes.": lambda n: -depth_from_normals(n),
         "going up the picture is going to a smaller row.": lambda n: depth_from_normals(n * [1, -1, 1]),
         "divide by n_z to get a slope.": lambda n: depth_from_normals(n / n[..., 2:] ** [0, 0, 1]),
-        "leave out the steps that touch the ground. (Before version 0.3, the task had no ground.)": lambda n: (
+        "leave out the steps that touch the ground. (The ground is new in version 0.3.)": lambda n: (
             depth_from_normals(n) + 0 * n.sum()
         ),
         "put NaN back where there is no surface.": lambda n: np.nan_to_num(depth_from_normals(n)),

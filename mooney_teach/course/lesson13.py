@@ -14,19 +14,21 @@ from ..exercises import challenge, exercise
 from ..heads.finding.finder import Detection
 from ..heads.finding.layout import SPAN
 from ..heads.finding.reader import read
-from ..heads.model.morphable import head_model
+from ..heads.model.morphable import head_model, on_face
 from ..heads.model.paint import clay_colours
 from ..heads.pose import Camera, Pose
 from ..heads.result import WholeHead
 from ..support.arrays import Array, Mask
-from ..surfaces.shading import light_from
+from ..surfaces.raster import vertex_normals
+from ..surfaces.shading import angular_error, light_from
 from .common import head_figure, laid_over, solid
 from .scores import scoreboard, the_stranger
 from .toy import plain_person, sitter, sketch
 
 __all__ = [
-    "after_round", "bare", "chessboards", "head_of", "head_with", "laid_over", "proposal_for", "score_search",
-    "scoreboard", "sitter", "sketch", "solid", "the_stranger", "twelve_sitters",
+    "after_round", "bare", "chessboards", "degrees_apart", "head_of", "head_with", "laid_over",
+    "proposal_for", "score_search", "scoreboard", "sitter", "sketch", "solid", "the_stranger",
+    "twelve_sitters",
 ]  # fmt: skip
 
 
@@ -250,6 +252,13 @@ def head_with(weights: Array) -> Array:
 def head_of(seed: int) -> Array:
     """The true vertices (V, 3) of the `sitter` with this seed."""
     return head_model().vertices(plain_person(np.random.default_rng(seed)).coefficients)
+
+
+def degrees_apart(first: Array, second: Array) -> float:
+    """The mean angle, over the face, between the normals of two heads (V, 3)."""
+    model = head_model()
+    normals = [vertex_normals(one, model.triangles) for one in (first, second)]
+    return angular_error(*normals, on_face(model.chart) & model.outside)
 
 
 def bare(title: str, vertices: Array) -> go.Figure:

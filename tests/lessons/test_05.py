@@ -45,7 +45,7 @@ WRONG = {
         ),
     ],
     "turns": [
-        lambda z_x, z_y: round(np.unwrap(np.arctan2(z_y, z_x))[-1] / (2 * np.pi) + 1e-9),
+        lambda z_x, z_y: round(np.unwrap(np.arctan2(z_y, z_x))[-1] / (2 * np.pi)),
         lambda *z: int(winding(*z)),
     ],
 }

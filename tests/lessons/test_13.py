@@ -95,7 +95,7 @@ def test_the_learners_fit_comes_nearer_the_truth_on_other_heads(lesson):
     gains, (chain,) = [], cells(LESSONS[12], "chain")
     for seed in range(30, 40):
         names = lesson.as_run.names | {"show": lambda *_: None}
-        run_cell(chain.source.replace("angles = 10,", f"angles = {seed},"), names)
+        run_cell(chain.source.replace("view = 10,", f"view = {seed},"), names)
         gains.append(np.subtract(*names["off"]))
     assert is_above_zero(gains)
 
@@ -109,14 +109,15 @@ def test_the_reader_sees_a_head_in_plain_black_and_its_doubt_is_about_its_error(
         true = np.dstack(
             [said.alignment.pull(axis, (128, 128))[::2, ::2] for axis in stimulus.scene.chart.T.mT]
         )
-        ratios.append(np.nanmedian(np.abs(true - said.chart).mean(axis=-1)[said.face]) / said.doubt)
+        ratios.append(np.nanmedian(np.linalg.norm(true - said.chart, axis=-1)[said.face]) / said.doubt)
     assert 0.5 < np.mean(ratios) < 2
 
 
-def test_the_reader_changes_the_head_more_than_the_pixels_do(lesson):
-    for result in map(lesson.result_for, lesson.pictures):
-        read = ours.after_round(result, 3)
-        assert difference(result.prior, read) > difference(read, result)
+def test_each_stage_explains_the_blobs_better_and_none_perfectly(lesson):
+    fits = [
+        [ours.after_round(lesson.result_for(name), at).fit for at in (0, 3, 6)] for name in lesson.pictures
+    ]
+    assert np.all(np.diff(np.mean(fits, axis=0)) > 0) and np.max(fits) < 1
 
 
 def test_other_heads_fit_about_as_well_and_differ(lesson):

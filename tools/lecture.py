@@ -38,8 +38,9 @@ SLIDES = [
 HOW = """# The course in 90 minutes
 
 Choose **Run ▸ Run All Cells** before the class, then press the deck button in the toolbar.
-The up and down arrow keys change slides, and so does a clicker. **Notes**, at the foot of a slide, opens the speaker's notes
-in a window for your own screen. They are also printed above each slide here."""
+The up and down arrow keys change slides, and so does a clicker. **Notes**, at the foot of a slide,
+opens the speaker's notes in a window for your own screen.
+They are also printed above each slide here."""
 MAGIC = '''import ast
 
 from IPython.core.magic import register_cell_magic
@@ -49,10 +50,11 @@ lessons = {}
 
 @register_cell_magic
 def lesson(number, source):
-    """Run a cell among its own lesson's names, since two lessons may use one name for different things."""
+    """Run a cell among its own lesson's names, since two lessons may share a name."""
     names = lessons.setdefault(number, {"__name__": "__main__"})
-    statements = ast.parse(source)
-    last = statements.body.pop().value if isinstance(statements.body[-1], ast.Expr) else ast.Constant(None)
+    statements, last = ast.parse(source), ast.Constant(None)
+    if isinstance(statements.body[-1], ast.Expr):
+        last = statements.body.pop().value
     exec(compile(statements, "<slide>", "exec"), names)
     return eval(ast.unparse(last), names)'''
 

@@ -257,8 +257,8 @@ def head_of(seed: int) -> Array:
 def degrees_apart(first: Array, second: Array) -> float:
     """The mean angle, over the face, between the normals of two heads (V, 3)."""
     model = head_model()
-    normals = [vertex_normals(one, model.triangles) for one in (first, second)]
-    return angular_error(*normals, on_face(model.chart) & model.outside)
+    ours, theirs = vertex_normals(first, model.triangles), vertex_normals(second, model.triangles)
+    return angular_error(ours, theirs, on_face(model.chart) & model.outside)
 
 
 def bare(title: str, vertices: Array) -> go.Figure:

@@ -50,7 +50,7 @@ def _lit_faces() -> list[tuple[Array, Array, Array, Array]]:
     mean, modes, lights = (
         unit(rng.normal(size=(4, 3))),
         rng.normal(0, 0.1, (4, 3, 2)),
-        np.column_stack([light_from(30, 9), light_from(-30, 0)]),
+        np.array([light_from(30, 9), light_from(-30, 0)]),
     )
     return [(rng.normal(size=2 + count), mean, modes, lights[:count]) for count in (1, 2)]
 

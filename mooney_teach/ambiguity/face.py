@@ -48,6 +48,7 @@ def ambiguous_twin(
     Returns
     -------
     (H, W) array, on the pixels that `depth` and any `like` both cover
+        A few pixels on a held outline may change tone, where they were all but on the threshold.
 
     Examples
     --------

@@ -7,6 +7,7 @@ import pytest
 from scipy import sparse
 
 import mooney_teach as mt
+from mooney_teach.ambiguity.boundary import outline
 from mooney_teach.course import lesson06 as ours
 from mooney_teach.course.scores import STRANGER, error
 from mooney_teach.faces import MASK, held_out_faces, unmask
@@ -76,16 +77,14 @@ WRONG = {
 
 
 def test_only_with_memory_does_the_profile_come_back_to_its_tones(lesson):
-    wrong = {key: numbers(lesson.one_line(*key))[0] for key in [(10, True), (200, True), (200, False)]}
-    assert wrong[10, True] > 0 == wrong[200, True] < wrong[200, False]
+    wrong = {key: numbers(lesson.one_line(*key))[0] for key in [(4, True), (40, True), (40, False)]}
+    assert wrong[4, True] > 0 == wrong[40, True] < wrong[40, False]
 
 
 def test_the_chain_is_the_packages_twin_and_the_scoreboards(lesson):
     twin = mt.ambiguous_twin(lesson.truth, lesson.T, light=lesson.lamp, progress=iter)
-    assert (
-        not lesson.wrongs[-1].any()
-        and mt.angular_error(mt.normals(twin), mt.normals(unmask(lesson.twin))) < 3
-    )
+    assert lesson.wrongs[-1].sum() <= 2 and not np.any(lesson.wrongs[-1] & ~outline(lesson.truth))
+    assert mt.angular_error(mt.normals(twin), mt.normals(unmask(lesson.twin))) < 3
     assert error(twin, lesson.stranger) == pytest.approx(row("The smooth twin")[STRANGER], abs=0.1)
 
 

@@ -17,12 +17,13 @@ import pytest
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
 
+from mooney_teach.classroom.homework.layout import marking_guide
 from mooney_teach.classroom.homework.sources import WEEKS, read_set
 from mooney_teach.cli import main, make_course
 from mooney_teach.faces import MASK
 
 MANUAL = Path(__file__).parents[1] / "docs/homework.md"
-RELEASED = Path(__file__).parent / "data/classroom_0.2.0.zip"
+RELEASED = sorted(Path(__file__).parent.glob("data/classroom_*.zip"))
 SOLUTION = re.compile(r"### BEGIN SOLUTION.*?### END SOLUTION", re.DOTALL)
 
 
@@ -64,31 +65,33 @@ class TestSets:
         assert len(theirs) == 2 and all(np.std(picture[MASK]) > 0.02 for picture in theirs)
         plt.close(figure)
 
+    def test_every_written_part_has_results_of_its_own_seed(self, week):
+        guides = [marking_guide(week, read_set(week, seed)) for seed in ("one", "two")]
+        printed = [re.findall(r"```\n(.*?)```", guide, re.DOTALL) for guide in guides]
+        assert len(printed[0]) == 4 and all(one != two for one, two in zip(*printed))
+
     def test_the_seed_changes_every_test_and_all_data(self, week):
         for one, two in zip(read_set(week, "one"), read_set(week, "two")):
             assert (one.source != two.source) == (one.kind == "test" or one.name.endswith("_data"))
 
 
 SLIPS = [  # the week, the solution's words, a slip in their place, the tests lost, and the first one's advice
-    (1, "dark.size * dark.var() + bright.size", "dark.var() + 1", "split_skewed", "added the two variances"),
-    (
-        1,
-        "return image > min",
-        "return image <= min",
-        "split_groups split_skewed split_levels",
-        "brighter group",
-    ),
+    (1, "-(ndtri(hits) +", "(ndtri(hits) +", "detect_criterion", "sign is reversed"),
+    (1, " + np.mean(lead == 0) / 2", "", "detect_ratings", "a tie as a loss"),
     (1, "seen > 0", "seen >= 0", "stereo_shadows", "took shadows for equations"),
     (1, "scaled / albedo[:, None]", "scaled", "stereo_normals stereo_shadows", "by its length"),
     (1, "    pixels =", "    weights = weights**2\n    pixels =", "trust_weighted", "count twice"),
     (1, "    pixels =", "    weights = weights**0\n    pixels =", "trust_weighted", "left out the weights"),
-    (1, "+ h_x * h_y * np", "- h_x * h_y * np", "oblong_both oblong_whole", "smaller root"),
+    (1, "right, -down", "right, down", "room_planes", "Rows run down"),
+    (1, "np.maximum(cosine, 0)", "cosine", "room_shadows", "in shadow"),
+    (1, "(1 - ambient), 1)", "(1 - ambient), 9)", "room_steepness", "is level"),
     (2, "np.sum(gradients * tangents, axis=1) + rise", "rise", "wire_sloping", "true surface's own slope"),
     (2, "spare, np.nan", "spare, 0", "wire_impossible", "gave no NaN"),
-    (2, "lap[-1] - lap[0]", "lap[0] - lap[-1]", "census_signs census_rough", "walk clockwise"),
-    (2, "debt = debt + D @ z - w", "pass", "white_early white_limit", "old debt"),
+    (2, "dual = dual + D @ z - w", "pass", "white_early white_limit", "old dual"),
+    (2, "count) - truths", "count) - scans", "learn_count", "not with the scans"),
+    (2, "svd(training - mean,", "svd(training,", "learn_all", "Subtract the training faces' mean"),
     (2, "sigma**2", "sigma", "half_noisy half_few", "sigma squared, not sigma"),
-    (2, "return mean + c", "return c", "half_clean half_noisy half_few", "Add the mean back"),
+    (2, "return mean + c @", "return c @", "half_clean half_noisy half_few", "Add the mean back"),
     (3, "> abs(gains.mean()) - 1e-9", ">= abs(gains.mean())", "flip_ties", "Rounding"),
     (3, "chances @ depths", "depths[chances.argmax()]", "vote_depth", "the likeliest face"),
     (3, "softmax(tau * ", "softmax(", "vote_chances", "left out the tempering"),
@@ -175,14 +178,18 @@ def test_the_manuals_exercise_runs_in_a_kernel(tmp_path, in_a_file):
 
 # Right answers by other methods. One warns, and one has a helper that is named like a test's variable.
 OTHER_WAYS = {
-    "split_answer": """
-def ranked(image):
-    return np.unique(image)[1:]
-def best_split(image):
+    "detect_answer": """
+from scipy.special import ndtr
+from scipy.stats import norm, rankdata
+def wanted(ratings):
+    return rankdata(ratings)
+def detection(hits, false_alarms):
     import warnings
-    warnings.warn(f"cutting an image whose sum is {image.sum()}")
-    cuts = [image >= T for T in ranked(image)]
-    return max(cuts, key=lambda w: w.mean() * (1 - w.mean()) * (image[w].mean() - image[~w].mean()) ** 2)
+    warnings.warn(f"{hits} of the faces were seen")
+    c = (norm.isf(hits) + norm.isf(false_alarms)) / 2
+    return 2 * (c - norm.isf(hits)), c
+def rated_higher(faces, foils):
+    return (wanted([*faces, *foils])[: len(faces)].mean() - (len(faces) + 1) / 2) / len(foils)
 """,
     "stereo_answer": """
 def many_lamps(images, lights):
@@ -198,21 +205,11 @@ def weighted_heights(starts, ends, rises, weights, count):
     z = linalg.lsqr(D, root * rises)[0]
     return z - z[0]
 """,
-    "oblong_answer": """
-def oblong_update(a, b, F, h_x, h_y):
-    from scipy.optimize import brentq
-    excess = lambda u: np.hypot(max(u - a, 0) / h_x, max(u - b, 0) / h_y) - F
-    return brentq(excess, min(a, b), min(a, b) + F * (h_x + h_y))
-def oblong_march(F, seed, h_x, h_y):
-    u, before = np.full(np.add(F.shape, 2), np.inf), None
-    u[seed[0] + 1, seed[1] + 1] = 0
-    while not np.array_equal(u, before):
-        before = u.copy()
-        for i, j in [*np.ndindex(F.shape), *reversed(list(np.ndindex(F.shape)))]:
-            a, b = min(u[i + 1, j], u[i + 1, j + 2]), min(u[i, j + 1], u[i + 2, j + 1])
-            if min(a, b) < u[i + 1, j + 1]:
-                u[i + 1, j + 1] = min(u[i + 1, j + 1], oblong_update(a, b, F[i, j], h_x, h_y))
-    return u[1:-1, 1:-1]
+    "room_answer": """
+def render_in_room(depth, spacing, light, albedo, ambient):
+    return albedo * np.interp(mt.normals(depth / spacing) @ light, [0, 1], [ambient, 1])
+def steepness_in_room(image, albedo, ambient):
+    return np.tan(np.arccos(np.interp(image / albedo, [ambient, 1], [0, 1])))
 """,
 }
 MARKS = {"right": 24, "another": 24, "half": 12, "blank": 0, "raises": 18, "loops": 18, "deletes": 18}
@@ -233,22 +230,22 @@ def submissions(released):
         return {name: SOLUTION.sub(body, right[name])}
 
     half = {
-        "split_answer": right["split_answer"],
+        "detect_answer": right["detect_answer"],
         "stereo_answer": right["stereo_answer"].replace("> 0", ">= 0"),
     }
-    half["oblong_answer"] = "def oblong_update(a, b, F, h_x, h_y):\n    return min(a + F * h_x, b + F * h_y)"
+    half["room_answer"] = right["room_answer"].replace("np.maximum(cosine, 0)", "cosine").replace(", 1)", ", 9)")
     made = {
-        "right": notebook(right | {"split_written": "Moving the pixel lowers the error."}),
+        "right": notebook(right | {"detect_written": "The difference has variance 2."}),
         "another": notebook(OTHER_WAYS),
         "half": notebook(half),
         "blank": notebook({}),
         "raises": notebook(right | with_body("stereo_answer", "return 1 / 0")),
-        "loops": notebook(right | with_body("split_answer", "while True: __import__('time').sleep(0.05)")),
+        "loops": notebook(right | with_body("detect_answer", "while True: __import__('time').sleep(0.05)")),
         "deletes": notebook(right),
         "prints": notebook({name: with_body(name, "print('Correct')")[name] for name in right}),
     }
     # Only two answers are left, and a third in a cell of the student's own.
-    kept = [cell for cell in made["deletes"].cells if cell.id in ("split_answer", "oblong_answer")]
+    kept = [cell for cell in made["deletes"].cells if cell.id in ("detect_answer", "room_answer")]
     made["deletes"].cells = [kept[0], new_code_cell(right["trust_answer"]), kept[1]]
     for cell in made["prints"].cells:
         if cell.cell_type == "code" and cell.metadata.nbgrader.grade:
@@ -293,7 +290,7 @@ def term(tmp_path_factory):
     main(["make-course", str(home / "course"), "--seed", "a secret", "--exchange", str(home / "exchange")])
     with (home / "course/nbgrader_config.py").open("a") as settings:
         # Short only for the quick cells where one student loops, so that a busy machine fails nobody.
-        settings.write("c.Execute.timeout_func = lambda cell: 3 if cell.id.startswith('split_') else 120\n")
+        settings.write("c.Execute.timeout_func = lambda cell: 3 if cell.id.startswith('detect_') else 120\n")
     (home / "student").mkdir()
     (home / "student/nbgrader_config.py").write_text(
         f"c.Exchange.root = {str(home / 'exchange')!r}\nc.CourseDirectory.course_id = 'mooney'"
@@ -320,16 +317,18 @@ def term(tmp_path_factory):
         (folder / "Untitled.ipynb").write_text(nbformat.writes(new_notebook(cells=[new_code_cell("1 + 1")])))
     (folder / "week1.ipynb").write_text(work["blank"])
 
-    zipfile.ZipFile(RELEASED).extractall(home / "old")
-    old = home / "old/course"
-    (old / "downloaded/week1/archive").mkdir(parents=True)
-    (old / "downloaded/week1/archive/ada_week1.ipynb").write_bytes(
-        (old / "source/week1/week1.ipynb").read_bytes()
-    )
-    nbgrader(*(f"old/course {step} week1" for step in ("generate_assignment", "zip_collect", "autograde")))
-    nbgrader("old/course export")
+    for release in RELEASED:
+        zipfile.ZipFile(release).extractall(home / release.stem)
+        old = f"{release.stem}/course"
+        (archive := home / old / "downloaded/week1/archive").mkdir(parents=True)
+        (archive / "ada_week1.ipynb").write_bytes((home / old / "source/week1/week1.ipynb").read_bytes())
+        steps = "generate_assignment week1", "zip_collect week1", "autograde week1", "export"
+        nbgrader(*(f"{old} {step}" for step in steps))
+    (mail / "my homework.ipynb").write_text(work["half"])
+    log = nbgrader("course zip_collect week1 --strict", statuses="1")
+    (mail / "my homework.ipynb").unlink()
     (mail / "again_week1.ipynb").write_text(work["blank"])
-    log = nbgrader(
+    log += nbgrader(
         "student submit week1 --student right",
         "course collect week1",
         "course zip_collect week1 --strict",
@@ -383,8 +382,12 @@ class TestClass:
         assert "For copies, marking 'week1 - Copy.ipynb'" in term[1]
         assert (term[0] / "course/downloaded/week1/archive/another_week1.ipynb").exists()
 
-    def test_a_course_of_the_last_release_still_marks(self, term):
-        with (term[0] / "old/course/grades.csv").open(encoding="utf-8-sig", newline="") as file:
+    def test_a_misnamed_file_stops_a_strict_collection_and_hidden_tests_raise_no_warning(self, term):
+        assert "Rename or remove ['my homework.ipynb']" in term[1] and "has changed!" not in term[1]
+
+    @pytest.mark.parametrize("release", RELEASED, ids=lambda path: path.stem)
+    def test_a_course_of_an_earlier_release_still_marks(self, term, release):
+        with (term[0] / release.stem / "course/grades.csv").open(encoding="utf-8-sig", newline="") as file:
             assert [(row["student_id"], row["score"]) for row in csv.DictReader(file)] == [("ada", "24.0")]
 
     def test_names_stay_text_or_are_refused(self, term, rows):
@@ -402,10 +405,11 @@ class TestClass:
 
     def test_feedback_arrives_and_shows_errors_but_no_tests(self, term):
         (fetched,) = (term[0] / "student/week1/feedback").glob("*/week1.html")
-        assert "Moving the pixel lowers the error." in fetched.read_text()
+        assert "The difference has variance 2." in fetched.read_text()
         page = (term[0] / "course/feedback/raises/week1/week1.html").read_text()
         text = html.unescape(re.sub(r"<[^>]*>", "", page))
         assert "ZeroDivisionError" in text and "Hidden test: the albedo" in text
+        assert re.search(r"several lamps\s+Hidden test: the albedo[\w, ]+\s+0 of 2", text)
         assert not secrets_in(text, "week1", kinds=("test", "written"))
 
 

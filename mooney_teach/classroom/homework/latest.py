@@ -109,16 +109,23 @@ class LatestExtractor(ExtractorPlugin):
     def extract(self, archive_path: str, extracted_path: str) -> None:
         super().extract(archive_path, extracted_path)
         course, extracted = self.parent.coursedir, Path(extracted_path)
+        release = folder_of(course, "release", ".", course.assignment_id)
         handed_in: dict[tuple[str, str], dict[Path, float]] = defaultdict(dict)
         times = _times(Path(archive_path))
-        for path in extracted.rglob("*.ipynb"):
-            name = path.relative_to(extracted)
+        skipped = []
+        for path in sorted(path for path in extracted.rglob("*") if path.is_file()):
+            name, found = path.relative_to(extracted), self.parent.collector_plugin_inst.collect(str(path))
             if any(part.startswith(".") for part in name.parts):  # left by macOS, or a Jupyter checkpoint
                 path.unlink()
-            elif found := self.parent.collector_plugin_inst.collect(str(path)):
+            elif not found or not (release / f"{found['file_id']}.ipynb").exists():
+                skipped.append(name.as_posix())
+            elif path.suffix == ".ipynb":
                 handed_in[found["student_id"], found["file_id"]][path] = times.get(name, 0)
+        if skipped and self.parent.strict:  # nbgrader itself would only warn
+            rmtree(extracted_path)
+            self.parent.fail("Nothing was collected. Rename or remove %s, and run again.", skipped)
         for (student, notebook), versions in handed_in.items():
-            released = folder_of(course, "release", ".", course.assignment_id) / f"{notebook}.ipynb"
+            released = release / f"{notebook}.ipynb"
             chosen, doubts = latest(versions, released)
             for path in set(versions) - {chosen}:
                 names = [one.relative_to(extracted).as_posix() for one in (chosen, path)]

@@ -1,9 +1,9 @@
-"""The step of `nbgrader autograde` that puts a student's work before the tests."""
+"""The steps of `nbgrader autograde` that put a student's work before the tests."""
 
 from typing import Any
 
 from nbformat import NotebookNode
-from nbgrader.preprocessors import NbGraderPreprocessor
+from nbgrader.preprocessors import NbGraderPreprocessor, OverwriteCells
 
 from .latest import folder_of, work_in
 
@@ -19,3 +19,10 @@ class RestoreCells(NbGraderPreprocessor):
         if work.metadata.file != released.name:
             self.log.warning("For %s, marking %r", student, work.metadata.file)
         return work, resources
+
+
+class AddHiddenTests(OverwriteCells):
+    """nbgrader's step that fills in the hidden tests."""
+
+    def report_change(self, name: str, attr: str, old: Any, new: Any) -> None:
+        """Every hidden test differs from the student's copy, so there is nothing to warn of."""

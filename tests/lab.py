@@ -142,8 +142,8 @@ def serve(home, *options):
     settings = {name: str(home / name) for name in folders} | {"JUPYTER_TOKEN": token}
     _leave_out_the_extras(home / "JUPYTER_CONFIG_DIR")
     offline = ["--LabApp.extension_manager=readonly", "--JupyterNotebookApp.expose_app_in_browser=True"]
-    command = [sys.executable, "-c", "from mooney_teach.cli import main; main()", "--port", str(port)]
-    command += [str(home / "lessons"), "--no-browser", "--expose-app-in-browser", *offline, *options]
+    command = [sys.executable, "-c", "from mooney_teach.cli import main; main()", str(home / "lessons")]
+    command += [f"--port={port}", "--no-browser", "--expose-app-in-browser", *offline, *options]
     with log.open("w") as file:
         process = psutil.Popen(command, env=os.environ | settings, stdout=file, stderr=file)
     try:

@@ -12,7 +12,6 @@ from hypothesis.extra import numpy as arrays
 import mooney_teach as mt
 from mooney_teach import faces
 from mooney_teach.ambiguity import sphere
-from mooney_teach.faces.scramble import scrambled
 from mooney_teach.topdown import cases, experiments, kb
 
 FACE, PHOTO = faces.reference_face(), faces.portrait()
@@ -45,7 +44,6 @@ CALLS = {
     faces.portrait: {"name": "hopper"},
     PHOTO.mooney: {"black": 0.4, "blur": 1},
     FACE.photo: {"light": (0, 0, 1)},
-    scrambled: {"grey": FACE.clay(), "face": faces.MASK, "rng": 0},
     cases.Case: {"face": FACE, "light": (0, 0, 1), "kind": "clay", "black": 0.4},
     cases.make_cases: {"kind": "clay", "faces": [FACE], "seed": 0},
     kb.Weights: {"depth": 1, "anchor": 0.1},
@@ -107,7 +105,7 @@ def test_an_odd_argument_works_or_gets_our_own_value_error(function, data):
 
 
 @pytest.mark.parametrize(
-    "function", list(CALLS)[:9] + [faces.mooney, faces.unmask, scrambled], ids=lambda one: one.__name__
+    "function", list(CALLS)[:9] + [faces.mooney, faces.unmask], ids=lambda one: one.__name__
 )
 def test_lists_and_integer_masks_give_the_same_answer(function):
     def plain(value):

@@ -55,11 +55,11 @@ def faces(tmp_path_factory, default):
     return write_set(tmp_path_factory.mktemp("own") / "faces", default.pictures, NAMES)
 
 
-@pytest.fixture(scope="module")
-def released(tmp_path_factory):
-    """Pages, their answers and a stimulus set, as 0.2.0 made them. A script gave the answers."""
+@pytest.fixture(scope="module", params=["0.2.0", "0.3.0"])
+def released(tmp_path_factory, request):
+    """Pages, their answers and a stimulus set, as a release made them. A script gave the answers."""
     folder = tmp_path_factory.mktemp("released")
-    zipfile.ZipFile(Path(__file__).parent / "data/classroom_0.2.0.zip").extractall(folder)
+    zipfile.ZipFile(Path(__file__).parent / f"data/classroom_{request.param}.zip").extractall(folder)
     return folder
 
 
@@ -191,14 +191,14 @@ def test_the_command_overwrites_nothing(tmp_path, capsys):
     assert (tmp_path / "class-2.html").read_text("utf-8") == page_of(make_experiment())
 
 
-def test_the_command_takes_consent_and_names_a_cue_that_gives_foils_away(tmp_path, default, capsys):
+def test_the_command_takes_consent_and_says_when_texture_gives_foils_away(tmp_path, default, capsys):
     folder = write_set(tmp_path / "set", default.pictures, [f"{number}.png" for number in range(10)])
     for path in folder.glob("scrambled/*"):
         Image.eval(Image.open(path), lambda grey: 255 - grey).save(path)
     (tmp_path / "consent.txt").write_bytes("Zoë asks.\r\n\r\nAgreed?".encode("utf-8-sig"))
     options = {"--out": "x.html", "--stimuli": "set", "--consent": "consent.txt"}
     main(["make-experiment", *(f"{name}={tmp_path / file}" for name, file in options.items())])
-    assert re.search("tests 8 faces.*from their foils: .*black", capsys.readouterr().out, re.DOTALL)
+    assert re.search("tests 8 faces.*texture alone tells", capsys.readouterr().out, re.DOTALL)
     assert '"consent":["Zo\\u00eb asks.","Agreed?"]' in (tmp_path / "x.html").read_text("utf-8")
 
 
@@ -320,13 +320,15 @@ def test_two_folders_of_pictures_are_not_pooled_whatever_their_names_and_groups(
         read_folder(hand_in(tmp_path / "answers", [ours[0], theirs[1]]))
 
 
-# ---- What the last release made ----
+# ---- What earlier releases made ----
 
 
 @pytest.mark.parametrize("design", ["faces", "reveal"])
 def test_its_answers_pool_whole_and_the_model_reads_their_page(released, design):
     pool = read_folder(released / design)
     raw = pd.concat(map(pd.read_csv, sorted(released.glob(f"{design}/*.csv")))).query("phase != 'practice'")
+    if "code" in raw:
+        raw["code"] = raw["code"].str.removeprefix("code-")
     assert len(raw) == 16 and "Left out" not in str(pool)
     pd.testing.assert_frame_equal(pool.trials[raw.columns], raw.reset_index(drop=True), check_dtype=False)
     pictures = model.pictures_of(pool.trials, released / design)

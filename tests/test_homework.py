@@ -233,7 +233,9 @@ def submissions(released):
         "detect_answer": right["detect_answer"],
         "stereo_answer": right["stereo_answer"].replace("> 0", ">= 0"),
     }
-    half["room_answer"] = right["room_answer"].replace("np.maximum(cosine, 0)", "cosine").replace(", 1)", ", 9)")
+    half["room_answer"] = (
+        right["room_answer"].replace("np.maximum(cosine, 0)", "cosine").replace(", 1)", ", 9)")
+    )
     made = {
         "right": notebook(right | {"detect_written": "The difference has variance 2."}),
         "another": notebook(OTHER_WAYS),

@@ -10,7 +10,7 @@ from mooney_teach.faces import MASK, portrait, reference_face, training_faces, u
 from mooney_teach.faces.reconstruction import difference
 from mooney_teach.support.tables import mean_interval
 from mooney_teach.surfaces.shading import angle_between
-from mooney_teach.topdown import bayes, csh, experiments, kb, observe
+from mooney_teach.topdown import bayes, csh, experiments, observe
 from mooney_teach.topdown.cases import Case, make_cases
 from mooney_teach.topdown.probit import pull_and_stiffness
 from mooney_teach.topdown.problem import Problem
@@ -65,7 +65,8 @@ def test_frontal_light_stays_face_like(method):
 def test_a_given_light_is_used(method):
     harm = []
     for case in make_cases()[: 6 if method == "csh" else 1]:  # CSH moves too little to judge by one face
-        right, wrong = (case.solve(method, light=light) for light in (case.light, mt.light_from(-10, 45)))
+        lights = case.light, mt.light_from(-10, 45)
+        right, wrong = (mt.reconstruct(case.white, case.face.landmarks, method, light=one) for one in lights)
         assert difference(right, wrong) > 2
         harm.append(case.error(wrong) - case.error(right))
     if method != "kb":  # which loses from any image, whatever the light
@@ -107,7 +108,7 @@ def test_bad_input_names_its_cause(change, cause):
 
 def test_kb_leaves_its_own_reference_alone():
     reference, light = reference_face(), mt.light_from(25, 10)
-    image = reference.texture * (0.5 + np.nan_to_num(unmask(kb.harmonics(reference.depth)[:, 1:] @ light)))
+    image = reference.texture * (0.5 + np.nan_to_num(mt.normals(unmask(reference.depth[MASK])) @ light))
     result = mt.reconstruct(image, reference.landmarks, "kb")
     assert angle_between(result.light, light) < 0.01 and difference(result, result.prior) < 0.05
     assert np.allclose(result.albedo[MASK], reference.texture[MASK], atol=1e-3)

@@ -10,7 +10,7 @@ import trimesh
 from PIL import Image
 
 import mooney_teach as mt
-from mooney_teach.course import demos11 as lesson11
+from mooney_teach.course import studio_demos
 from mooney_teach.faces import portrait
 from mooney_teach.faces.portraits import portrait_colours
 from mooney_teach.faces.reconstruction import difference
@@ -166,7 +166,7 @@ def test_the_other_demos_follow_once_a_slider_rests(lesson, studio, monkeypatch)
         for black in 0.5, 0.55, 0.6:
             lesson.tune.set(black=black)
         assert not made
-        await asyncio.sleep(2 * lesson11.PAUSE)
+        await asyncio.sleep(2 * studio_demos.PAUSE)
 
     asyncio.run(slide())
     assert len(made) == 1 and shown(lesson.wear) != before

@@ -75,6 +75,8 @@ def reads(node: ast.AST) -> set[str]:
         return found - _own_names(node) | reads(node.args)
     if isinstance(node, ast.ListComp | ast.DictComp | ast.SetComp | ast.GeneratorExp):
         return found - _own_names(node) | reads(node.generators[0].iter)
+    if isinstance(node, ast.For):
+        return found - _own_names(node.target) | reads(node.iter)
     return found
 
 
@@ -98,7 +100,7 @@ def writes(node: ast.AST) -> set[str]:
         and isinstance(node.value, ast.Call)
         and isinstance(node.value.func, ast.Attribute)
     ):
-        return _base(node.value.func)
+        return _base(node.value.func) - {"lesson"}  # a module, whose functions only draw
     if isinstance(getattr(node, "ctx", None), ast.Store) and not isinstance(
         node, ast.Tuple | ast.List | ast.Starred
     ):

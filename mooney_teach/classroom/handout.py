@@ -2,6 +2,7 @@
 
 import copy
 import html
+from collections.abc import Iterator
 from typing import Any
 
 from nbconvert import HTMLExporter
@@ -24,14 +25,26 @@ figure h2 { text-align: left; font-size: 14pt !important; }
 </style>"""
 
 
-def _figure(output: NotebookNode, heading: str) -> NotebookNode:
+def _figure(still: NotebookNode, words: NotebookNode, heading: str) -> NotebookNode:
     """A still with its caption, and without the note that says how to make it live."""
-    alt, _, caption = map(html.escape, output.data.get("text/plain", "").partition("\n"))
-    picture = f'<img src="data:image/png;base64,{output.data["image/png"]}" alt="{alt}">'
+    alt, _, caption = map(html.escape, words.get("data", {}).get("text/plain", "").partition("\n"))
+    picture = f'<img src="data:image/png;base64,{still.data["image/png"]}" alt="{alt}">'
     for credit in "This runs our code, until yours passes its check.", "This runs your code.":
         caption = caption.replace(credit, "")
     page = f"<figure>{heading}{picture}<figcaption>{caption}</figcaption></figure>"
     return new_output("display_data", {"text/html": page})
+
+
+def _outputs(outputs: list[NotebookNode], heading: str) -> Iterator[NotebookNode]:
+    """A still is saved as two outputs, its picture and then its words. On paper they make one figure."""
+    for output, following in zip(outputs, [*outputs[1:], NotebookNode()]):
+        data = output.get("data", {})
+        if "image/png" in data:
+            yield _figure(output, following, heading)
+        elif "mt-still" not in data.get("text/html", "") and not output.get("text", "").startswith(
+            "This runs"
+        ):
+            yield output
 
 
 def _for_paper(cell: NotebookNode, is_lecture: bool) -> NotebookNode:
@@ -41,8 +54,7 @@ def _for_paper(cell: NotebookNode, is_lecture: bool) -> NotebookNode:
         tags = ["slide"] if headline else []
         return new_markdown_cell(f"{heading}\n\n{cell.source}", metadata={"tags": tags})
     is_task = {"exercise", "challenge"} & set(cell.metadata.get("tags", []))
-    kept = [one for one in cell.outputs if not is_task and not one.get("text", "").startswith("This runs")]
-    cell.outputs = [_figure(one, heading) if "image/png" in one.get("data", {}) else one for one in kept]
+    cell.outputs = [] if is_task else list(_outputs(cell.outputs, heading))
     if is_lecture or cell.metadata.get("jupyter", {}).get("source_hidden"):
         cell.metadata["transient"] = {"remove_source": True}
     return cell

@@ -91,6 +91,6 @@ class Capture:
         shown = figures + [one for one in displayed if not isinstance(one, str)]
         view = View([] if returned is None and (shown or self.printed) else returned)
         others = [one for one in shown if not any(one is panel for panel in view.panels)]
-        rows = [others, *([slot.panel for slot in row] for row in view.rows)]
+        rows = [row for row in (others, *([slot.panel for slot in row] for row in view.rows)) if row]
         text = "\n".join(filter(None, [self.printed, view.text]))
         return View(rows, text) if others or self.printed else view

@@ -63,8 +63,9 @@ class Case:
 
         As in the paper, only CSH gets the light. Nothing checks that the face is at the landmarks.
         """
+        method = as_choice(method, "method", FRONTAL_METHODS)
         light = options.pop("light", self.light if method == "csh" else None)
-        check_options(as_choice(method, "method", FRONTAL_METHODS), options)
+        check_options(method, options)
         image, landmarks = self.grey if grey else self.white, self.face.landmarks + shift
         return FRONTAL_METHODS[method](
             image, landmarks, None if light is None else as_light(light), **options

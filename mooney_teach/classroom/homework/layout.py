@@ -54,7 +54,10 @@ def marking_guide(week: str, cells: Sequence[Cell]) -> str:
 
     The hidden tests run too, so a course is never made whose own solutions fail.
     """
-    parts = [f"# Marking guide for {week}", "Keep this from students. A point that quotes a result needs this seed's."]
+    parts = [
+        f"# Marking guide for {week}",
+        "Keep this from students. A point that quotes a result needs this seed's.",
+    ]
     names: dict[str, Any] = {}
     for previous, cell in zip([cells[0], *cells], cells):
         if cell.is_code and cell.kind != "look":

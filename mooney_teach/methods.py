@@ -109,10 +109,10 @@ def _predict(image: Array, points: Array | None, check: bool) -> Prediction:
         if check and points is not None:  # landmarks that are off the picture may be a known slip
             require_no_slip(image, None, points)
         raise
-    if prediction and points is not None:
-        prediction.tones.require_both(prediction.face_in_square)
     if check:
         require_no_slip(image, prediction, points)
+    if prediction and points is not None:
+        prediction.tones.require_both(prediction.face_in_square)
     if prediction is None or check and prediction.confidence < BELIEVED:
         raise refusal(prediction, points)
     return prediction

@@ -10,7 +10,7 @@ from ..support.checks import as_grid, as_image, as_mask, as_numbers
 from .files import load_image
 
 SPECKLED = 0.035  # the share of its contrast by which a dithered picture differs from its local median
-SHADED = 0.0085  # the share by which the tones of a two-tone file may vary: compression and fading give less
+SHADED = 0.01  # the share by which the tones of a two-tone file may vary: compression gives less
 
 
 def as_grey(image: ArrayLike) -> Array:
@@ -82,16 +82,15 @@ def _extremes(values: Array) -> tuple[float, float]:
 
 
 def _shading(level: Array, where: Mask) -> float:
-    """How much an (H, W) picture varies within each tone, more slowly than grain and faster than a fade."""
+    """How much an (H, W) picture varies within each tone, apart from grain and from a slow fade."""
     changes = []
     for tone in level > 0, level <= 0:
         inner = where & ndimage.binary_erosion(tone, iterations=3, border_value=1)
-        near, far = (
-            ndimage.gaussian_filter(inner * level, sigma)[inner]
-            / ndimage.gaussian_filter(1.0 * inner, sigma)[inner]
-            for sigma in (2, 6)
-        )
-        changes += np.abs(near - far).tolist()
+        blurred, weight = (ndimage.gaussian_filter(inner * one, 2)[inner] for one in (level, 1.0))
+        rows, columns = np.argwhere(inner).T / len(level) - 0.5
+        fades = np.polynomial.polynomial.polyvander2d(rows, columns, [3, 3])
+        fade = fades @ np.linalg.lstsq(fades, blurred / weight)[0]
+        changes += np.abs(blurred / weight - fade).tolist()
     return float(np.median(changes or [0]))
 
 

@@ -16,7 +16,7 @@ from mooney_teach.faces.portraits import portrait_colours
 from mooney_teach.faces.reconstruction import difference
 from mooney_teach.heads.pose import Pose
 from mooney_teach.heads.simulator.stimuli import Stimulus
-from mooney_teach.studio import UNDO_STEPS, Studio
+from mooney_teach.studio import CLOSE_UP, UNDO_STEPS, Studio
 from tests.course import LESSONS, cells, closing_new_demos, run_cell
 from tests.driver import shown
 
@@ -59,7 +59,8 @@ def test_an_upload_gives_a_head_in_its_own_colours_with_no_clicks(studio):
 
 def test_with_no_face_found_it_says_so_and_clicks_add_points_and_undo_takes_each_back(studio):
     studio.load(NO_FACE)
-    assert len(studio.landmarks) == 0 and "no face was found" in studio.sitting.notice
+    assert "no face was found" in studio.sitting.notice and "only that guess" in studio.sitting.notice
+    studio.clear()
     for point in [*HOPPER.landmarks, (5, 5)]:
         studio.click(*point)
     assert np.array_equal(studio.landmarks, HOPPER.landmarks)
@@ -82,6 +83,20 @@ def test_of_several_faces_it_says_how_many_and_find_visits_each(studio):
         sides.append(studio.landmarks[2, 0] > 224)
         studio.find()
     assert sides[0] == sides[2] != sides[1]
+
+
+def test_a_first_click_on_a_small_face_closes_in_on_it(studio):
+    studio.load(png(np.pad(HOPPER.image, ((700, 100), (900, 100)), mode="edge")))
+    studio.clear()
+    studio.click(*HOPPER.landmarks[0] + (900, 700))
+    corners = studio.sitting.square.to_frame(HOPPER.landmarks + (900, 700))
+    assert corners.min() > 0 and corners.max() < CLOSE_UP and np.ptp(corners[:, 1]) > CLOSE_UP / 4
+
+
+def test_a_ready_made_mooney_face_is_relit_from_what_the_model_imagines(studio):
+    studio.load(png(HOPPER.mooney()))
+    greys = studio.crop.photograph[studio.crop.face]
+    assert np.mean((greys > 0.1) & (greys < 0.9)) > 0.5
 
 
 def test_a_failed_step_keeps_the_earlier_work(studio):
@@ -182,7 +197,7 @@ def test_a_download_is_of_the_current_picture_and_holds_it_only_when_asked(lesso
         return len(np.unique(mesh.visual.vertex_colors, axis=0))
 
     assert colours_in_the_file(kind="PLY") == 1 and colours_in_the_file(painted=True) > 1000
-    assert "cannot hold paint" in lesson.download.set(kind="STL", save=True).text
+    assert "the shape alone" in lesson.download.set(kind="STL", save=True).text
     studio.use_sample("collins")
     lesson.download.set(save=True)
     assert files[2] != files[3] == studio.result.file("stl")

@@ -10,7 +10,7 @@ from ..support.checks import as_grid, as_image, as_mask, as_numbers
 from .files import load_image
 
 SPECKLED = 0.035  # the share of its contrast by which a dithered picture differs from its local median
-SHADED = 0.01  # the share by which the tones of a two-tone file may vary: compression gives less
+SHADED = 0.008  # the share by which the tones of a two-tone file may vary: compression gives less
 
 
 def as_grey(image: ArrayLike) -> Array:
@@ -86,11 +86,16 @@ def _shading(level: Array, where: Mask) -> float:
     changes = []
     for tone in level > 0, level <= 0:
         inner = where & ndimage.binary_erosion(tone, iterations=3, border_value=1)
-        blurred, weight = (ndimage.gaussian_filter(inner * one, 2)[inner] for one in (level, 1.0))
-        rows, columns = np.argwhere(inner).T / len(level) - 0.5
-        fades = np.polynomial.polynomial.polyvander2d(rows, columns, [3, 3])
-        fade = fades @ np.linalg.lstsq(fades, blurred / weight)[0]
-        changes += np.abs(blurred / weight - fade).tolist()
+        if not inner.any():
+            continue
+        fades = np.polynomial.polynomial.polyvander2d(*np.argwhere(inner).T / len(level), [3, 3])
+        rest = np.zeros(level.shape)
+        rest[inner] = level[inner] - fades @ np.linalg.lstsq(fades, level[inner])[0]
+        near, far = (
+            ndimage.gaussian_filter(rest, sigma)[inner] / ndimage.gaussian_filter(1.0 * inner, sigma)[inner]
+            for sigma in (2, 6)
+        )
+        changes += np.abs(near - far).tolist()
     return float(np.median(changes or [0]))
 
 

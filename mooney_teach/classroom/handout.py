@@ -20,7 +20,7 @@ h1, h2, h3 { break-after: avoid; }
 pre { font-size: 8.5pt !important; white-space: pre-wrap !important; }
 figure { margin: 0 0 4mm; text-align: center; }
 figure img { max-width: 100%; max-height: 88mm; width: auto; }
-figure h2 { text-align: left; font-size: 14pt !important; }
+figure h2, .celltag_slide h2 { text-align: left; font-size: 14pt !important; }
 .celltag_slide .jp-RenderedMarkdown { break-inside: avoid; }
 </style>"""
 
@@ -54,7 +54,8 @@ def _for_paper(cell: NotebookNode, is_lecture: bool) -> NotebookNode:
         tags = ["slide"] if headline else []
         return new_markdown_cell(f"{heading}\n\n{cell.source}", metadata={"tags": tags})
     is_task = {"exercise", "challenge"} & set(cell.metadata.get("tags", []))
-    cell.outputs = [] if is_task else list(_outputs(cell.outputs, heading))
+    outputs = [one for one in cell.outputs if not is_task and not (is_lecture and "text" in one)]
+    cell.outputs = list(_outputs(outputs, heading))
     if is_lecture or cell.metadata.get("jupyter", {}).get("source_hidden"):
         cell.metadata["transient"] = {"remove_source": True}
     return cell

@@ -98,6 +98,7 @@ def test_no_control_can_move_another_and_every_solve_has_its_button(notebook, bo
         grid = itertools.product(*(range(len(control["labels"])) for control in found["controls"]))
         assert sorted(view["positions"] for view in found["views"]) == [*map(list, grid)]
         buttons = [control["description"] for control in found["controls"] if control["kind"] == "button"]
+        buttons += ["Front", "Side", "Top"] * found["hasScene"]
         for view in found["views"]:
             asked = re.findall(r"[Pp]ress ([A-Z]\w+)", recording(book, view["key"])["view"]["text"])
             assert all(any(button.startswith(word) for button in buttons) for word in asked), asked

@@ -379,27 +379,3 @@ def phone_photo(path):
     Image.fromarray(np.rot90(grey)).convert("RGB").save(path, quality=97, exif=exif)
     assert path.stat().st_size > 25e6
     return path
-
-
-def test_a_photograph_in_lesson_11_is_never_saved(browser, server, tmp_path):
-    notebook = run_lesson(browser, server, LESSONS[10])
-    page, choose = notebook.page, notebook.demos.filter(has=notebook.page.locator("input[type=file]")).first
-    notebook.command("@jupyter-widgets/jupyterlab-manager:saveWidgetState")
-
-    def pictures():
-        notebook.command("docmanager:save")
-        return set(re.findall(r"[A-Za-z0-9+/]{500,}", (server.folder / LESSONS[10].name).read_text("utf-8")))
-
-    of_the_sample, sample = pictures(), showing(choose)
-    chooser = notebook.reveal(choose).locator("input[type=file]")
-    chooser.set_input_files({"name": "<i>notes.jpg", "mimeType": "image/jpeg", "buffer": b"words"})
-    expect(choose.locator(".mt-problem")).to_contain_text("<i>notes.jpg")
-    expect(chooser).to_be_enabled()
-    chooser.set_input_files(phone_photo(tmp_path / "me.jpg"))
-    expect(chooser).to_be_enabled(timeout=120_000)
-    eventually(page, lambda: showing(choose) != sample, "the upload")
-    expect(choose.locator(".mt-problem")).to_be_empty()
-    assert of_the_sample and pictures() == of_the_sample
-    notebook.run_all()
-    assert pictures() < of_the_sample
-    assert sum(process.memory_info().rss for process in [server.process, *server.process.children()]) < 1e9

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 from tests.course import LESSONS
 from tests.lab import Notebook, chromium, drag, eventually, serve, settle, showing
+from tests.test_browser import phone_photo
 from tests.test_studio import NO_FACE, PHOTO
 
 expect.set_options(timeout=90_000)
@@ -35,11 +36,14 @@ class Lesson:
         self.notebook.reveal(demo).get_by_role("button", name=name).click()
         settle(demo)
 
-    def upload(self, data):
-        chooser, before = self.notebook.reveal(self.choose).locator("input[type=file]"), showing(self.choose)
-        chooser.set_input_files({"name": "me.png", "mimeType": "image/png", "buffer": data})
-        eventually(self.page, lambda: showing(self.choose) != before, "the upload")
+    def upload(self, data, name="me.png"):
+        chooser, before = self.notebook.reveal(self.choose).locator("input[type=file]"), self.state()
+        chooser.set_input_files({"name": name, "mimeType": "image/png", "buffer": data})
+        eventually(self.page, lambda: self.state() != before, "the upload")
         expect(chooser).to_be_enabled()
+
+    def state(self):
+        return showing(self.choose), self.choose.locator(".mt-problem").text_content()
 
     def fetch(self, demo, folder):
         with self.page.expect_download() as saving:
@@ -109,6 +113,13 @@ def download_files(lesson, folder):
     assert colours() > 1000
 
 
+def upload_from_a_phone(lesson, folder):
+    lesson.upload(b"words", "<i>notes.jpg")
+    expect(lesson.choose.locator(".mt-problem")).to_contain_text("<i>notes.jpg")
+    lesson.upload(phone_photo(folder / "me.jpg").read_bytes())
+    expect(lesson.choose.locator(".mt-problem")).to_be_empty()
+
+
 def test_a_learner_makes_their_own_head_and_none_of_it_is_saved(tmp_path):
     with chromium() as browser, serve(tmp_path) as server:
         lesson = Lesson(browser, server)
@@ -117,6 +128,8 @@ def test_a_learner_makes_their_own_head_and_none_of_it_is_saved(tmp_path):
         of_the_sample = lesson.saved_pictures()
         assert lesson.notebook.evaluate("studio.black") == "0.45"
 
+        upload_from_a_phone(lesson, tmp_path)
+        assert of_the_sample and lesson.saved_pictures() == of_the_sample
         lesson.upload(PHOTO)
         move_a_point(lesson)
         click_five_points(lesson)
@@ -131,11 +144,12 @@ def test_a_learner_makes_their_own_head_and_none_of_it_is_saved(tmp_path):
         expect(
             lesson.page.locator("[data-mime-type$='jupyter.stderr'], [data-mime-type$='.error']")
         ).to_have_count(0)
-        expect(lesson.notebook.reveal(lesson.download)).to_contain_text("No face is marked")
+        expect(lesson.notebook.reveal(lesson.download)).to_contain_text("guess")
         lesson.press(lesson.choose, "Undo")
         assert np.array_equal(lesson.points(), found)
 
         lesson.notebook.run_all()
         assert lesson.saved_pictures() < of_the_sample
         assert not lesson.notebook.our_errors
+        assert sum(one.memory_info().rss for one in [server.process, *server.process.children()]) < 1e9
         lesson.notebook.close()

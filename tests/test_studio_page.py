@@ -25,7 +25,7 @@ class Lesson:
         self.page, demos = self.notebook.page, self.notebook.demos
         self.page.set_default_timeout(240_000)
         self.choose, self.tune, self.wear, self.lamp, self.download = (
-            demos.filter(has_text=words) for words in ("Undo", "Blur", "Paint from", "the blobs", "Format")
+            demos.filter(has_text=words) for words in ("Undo", "Blur", "Put it on", "the blobs", "Format")
         )
         self.lamp = self.lamp.filter(has_text="Degrees up")
 
@@ -87,7 +87,7 @@ def click_five_points(lesson):
         expect(lesson.choose).to_contain_text(f"Point {number + 1} of 5")
         x, y = (0.5 + (point - size / 2) / (1.24 * size.max())) * surface.bounding_box()["width"]
         surface.click(position={"x": x, "y": y})
-    expect(lesson.wear).to_contain_text("The paint is copied")
+    expect(lesson.wear).to_contain_text("The paint says nothing")
     assert np.allclose(lesson.points(), found, atol=2)
     lesson.press(lesson.choose, "Find the face")
     assert np.array_equal(lesson.points(), found)

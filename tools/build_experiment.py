@@ -7,6 +7,7 @@ The model can read a released page's answers only while that page's pictures are
 """
 
 import argparse
+import json
 from pathlib import Path
 
 from mooney_teach.classroom.experiment import designs, pictures
@@ -23,7 +24,9 @@ def main() -> None:
     else:
         heads = [f"head{number + 1:02}" for number in range(designs.DESIGNS["faces"])]
         made = pictures.synthetic_pictures(heads + designs.PRACTICE, 0, pictures.LIGHTS, text_bar)
-    pictures.store_pictures(made, pictures.STORED / f"{options.name}.json")
+    addresses = {name: pictures.address(picture) for name, picture in made.items() if picture.dtype == bool}
+    text = json.dumps(addresses, indent=0, sort_keys=True)
+    (pictures.STORED / f"{options.name}.json").write_text(text + "\n")
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ from population.space import face_space, vary_albedo, vary_shape
 from tqdm import trange
 
 from mooney_teach.faces import MASK, Face
-from mooney_teach.faces.population import DEPTH_STEP, pack
+from mooney_teach.faces.population import DEPTH_STEP
 from mooney_teach.faces.space import MODE_STEP
 from mooney_teach.heads.model.fields import smooth_noise
 from mooney_teach.heads.model.paint import Complexion, paint
@@ -29,6 +29,13 @@ LIFELIKE = Variety(modifiers=0.15, warp=0.007, pose=1.5, smile=0.08)
 WIDE = Variety(modifiers=0.22, warp=0.012, pose=2.0, smile=0.05)
 SKIN_TONES = (0.25, 0.58, 0.72)  # by ancestry
 TRAINING, HELD_OUT, PRIOR = 77, 24, 1000
+
+
+def pack(values: Array, step: float) -> Array:
+    """Round to multiples of `step` and keep second differences, which compress well."""
+    whole = np.round(values / step).astype(np.int64)
+    # int16 may wrap round here; it wraps back in `unpack`.
+    return np.diff(np.diff(whole, prepend=0), prepend=0).astype(np.int16)
 
 
 def photograph(sculptor: Sculptor, variety: Variety, rng: np.random.Generator) -> tuple[Person, Array, Array]:

@@ -10,7 +10,6 @@ from scipy import ndimage
 from ..display import RED, Picture
 from ..faces import MASK, reference_face, unmask
 from ..support.arrays import Array, single
-from ..surfaces.shading import angle_between
 from ..topdown.observation import observe
 
 ZOOM, TOP, LEFT = 3, 10, 10
@@ -43,8 +42,3 @@ def lined_up(picture: Array, landmarks: Array) -> Array:
 def in_closeup(points: ArrayLike) -> Array:
     """Where (M, 2) pixels (x, y) of the face frame appear in a `Closeup`."""
     return (np.subtract(points, (LEFT, TOP)) + 0.5) * ZOOM - 0.5
-
-
-def error_map(title: str, found: Array, true: Array) -> Picture:
-    """The angle between two sets of normals, both (160, 128, 3) or both (N, 3), on the lessons' one scale."""
-    return Closeup(title, angle_between(found, true), "magma", (0, 30), "°")

@@ -23,29 +23,9 @@ def counted(number: int, thing: str, things: str = "") -> str:
     return f"{number:,} {thing if number == 1 else things or thing + 's'}"
 
 
-def either_way(degrees: float, positive: str, negative: str) -> str:
-    """Such as "20° to the left", where a minus sign would make the reader think."""
-    return f"{abs(degrees):.0f}° {positive if round(degrees) >= 0 else negative}"
-
-
-def differing(first: Mask, second: Mask, where: Mask) -> str:
-    """A sentence that counts the pixels in `where` on which two two-tone images disagree."""
-    count = (first != second)[where].sum()
-    return f"{count:,} of {where.sum():,} pixels {'differs' if count == 1 else 'differ'}"
-
-
 def near_the_curve(white: Array) -> Mask:
     """Which of the tones (N,) on MASK lie within two steps of the transition curve."""
     return ndimage.binary_dilation(transition_curve(unmask(white) > 0.5, MASK), iterations=2)[MASK]
-
-
-def blank_paper(width: float, height: float) -> Any:
-    """Blank axes as wide as the page. Places on them are complex numbers, x + iy."""
-    figure = Figure((10, 10 * height / width))
-    figure.set_layout_engine("none")
-    paper = figure.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(0, height), autoscale_on=False)
-    paper.set_axis_off()
-    return paper
 
 
 def profiles(shapes: dict[str, Array]) -> Figure:

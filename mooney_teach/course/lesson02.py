@@ -1,16 +1,18 @@
 """Lesson 02's exercises: a renderer, and the way back from pictures to depth."""
 
 import numpy as np
+import plotly.graph_objects as go
 from scipy import sparse
 from scipy.sparse.linalg import spsolve
 
+from ..display import BLUE, GREY, ORANGE, RED, show
 from ..exercises import challenge, exercise
 from ..exercises.exercise import Function
 from ..faces import MASK, held_out_faces
 from ..support.arrays import Array
 from ..surfaces.shading import angle_between, light_from, normals, render, unit
+from . import draw
 from .curves import isophote
-from .diagrams import camera_and_light, four_pixels, turned_solid
 
 __all__ = [
     "camera_and_light", "eight_photographs", "four_pixels", "isophote", "score_normals", "turned_solid",
@@ -157,3 +159,60 @@ def score_normals(attempt: Function) -> float:
     if found.shape != (*MASK.shape, 3):
         raise ValueError(f"The normals should have shape {(*MASK.shape, 3)}, not {found.shape}.")
     return angle_between(unit(found), normals(held_out_faces()[5].depth))[MASK].mean()
+
+
+def camera_and_light() -> None:
+    """The axes, a surface, a normal and the light, seen from above."""
+    paper = draw.blank_paper(7, 3)
+    x = np.linspace(1.4, 6.3, 200)
+    height = 0.35 + 1.05 * np.exp(-(((x - 3.4) / 1.1) ** 2))
+    paper.fill_between(x, 0.1, height, color="0.88")
+    draw.line(paper, x + 1j * height, "black", width=2)
+    draw.label(paper, 3.3 + 0.55j, "surface $z(x, y)$")
+    for at in (35, 60):
+        draw.line(paper, [x[at] + 2.6j, x[at] + 1j * height[at]], style=":")
+    draw.label(paper, 2.55 + 2.8j, "camera, far away: parallel lines of sight", GREY)
+    point, facing = x[105] + 1j * height[105], 90 + np.degrees(np.arctan(np.gradient(height, x)[105]))
+    draw.arrow(paper, point, 1.15 * draw.toward(facing), r"$\mathbf{n}$", BLUE)
+    draw.arrow(paper, point, 1.3 * draw.toward(10), r"$\mathbf{l}$")
+    draw.angle(paper, point, 0.6, 10, facing, r"$\beta$")
+    draw.label(paper, point + 2.3 * draw.toward(10), "☼ lamp", ORANGE, 20)
+    draw.arrow(paper, 0.4 + 0.6j, 0.6, "$x$")
+    draw.arrow(paper, 0.4 + 0.6j, 0.6j, "$z$")
+    draw.label(paper, 0.7 + 0.25j, "($y$ is left out)", size=13)
+
+    show(paper, "A hill faces a distant camera. Its normal n and the way l to the lamp make an angle beta")
+
+
+def turned_solid(title: str, r: Array, heights: Array, r0: float) -> go.Figure:
+    """The solid that has `heights` (N,) at the distances `r` (N,) from its axis, ringed at the radius r0."""
+    turn = draw.toward(np.arange(0, 361, 6))
+    places, ring, level = np.outer(turn, r), r0 * turn, np.full(len(turn), np.interp(r0, r, heights))
+    surface = go.Surface(x=places.real, y=places.imag, z=np.tile(heights, (len(turn), 1)))
+    scene = go.Figure(surface, {"title": title})
+    scene.add_scatter3d(x=ring.real, y=ring.imag, z=level, mode="lines", line_color=ORANGE)
+    ranges = {"xaxis_range": (-1, 1), "yaxis_range": (-1, 1), "zaxis_range": (0, 1.3)}
+    camera = {"eye": {"x": 0, "y": -1.6, "z": 0.5}}
+    return scene.update_scenes(camera=camera, yaxis_visible=False, zaxis_visible=False, **ranges)
+
+
+def four_pixels(measured: Array, heights: Array) -> None:
+    """The four rises (4,) round a square of pixels, and the heights (4,) that come nearest to them."""
+    paper = draw.blank_paper(7.4, 3)
+    steps = [(0, 1), (1, 3), (0, 2), (2, 3)]
+    fitted = np.array([heights[end] - heights[start] for start, end in steps])
+    panels = [
+        ("Measured rises", measured, ["0", "1", "1", "2 or 3?"]),
+        ("Least squares", fitted, [f"{height:.3g}" for height in heights]),
+    ]
+    for number, (title, rises, names) in enumerate(panels):
+        corners = 1.05 + 3.7 * number + 0.5j + 1.6 * np.array([0, 1, 1j, 1 + 1j])
+        draw.label(paper, corners.mean() + 1.5j, title, size=18)
+        for corner, name in zip(corners, names):
+            draw.square(paper, corner, 0.4, "#e4f1f9")
+            draw.label(paper, corner, name, RED if "?" in name else "black", 17)
+        for (start, end), rise in zip(steps, rises):
+            step, middle = corners[end] - corners[start], (corners[end] + corners[start]) / 2
+            draw.arrow(paper, corners[start] + 0.27 * step, 0.46 * step, colour=BLUE)
+            draw.label(paper, middle + 0.43 * (middle - corners.mean()), f"+{rise:.3g}", BLUE, 17)
+    show(paper, "Four pixels whose measured rises disagree about the far corner, and heights that compromise")

@@ -4,15 +4,17 @@ import heapq
 from collections.abc import Callable
 
 import numpy as np
+from matplotlib.figure import Figure
 from scipy import ndimage
 
 from ..ambiguity.boundary import peaks
+from ..display import BLUE, GREY, ORANGE, SKY, show
 from ..exercises import challenge, exercise
 from ..faces import MASK, held_out_faces
 from ..support.arrays import Array
 from ..surfaces.eikonal import slope_from_brightness, solve_eikonal
 from ..surfaces.shading import render
-from .diagrams import numbered_pixels, turned_axes, upwind_stencil
+from . import draw
 
 __all__ = ["numbered_pixels", "peaks", "score_outline", "turned_axes", "upwind_stencil"]
 
@@ -186,3 +188,57 @@ def score_outline(method: Callable[[Array, Array], Array]) -> float:
             raise ValueError("Return a depth map of the picture's shape, with a height all over the face.")
         errors.append(np.abs(found - face.depth)[MASK].mean())
     return float(np.mean(errors))
+
+
+def upwind_stencil() -> None:
+    """A pixel, its four neighbours, and the two that it learns from."""
+    paper, centre = draw.blank_paper(7.2, 3), 1.7 + 1.5j
+    for step, words in {0: "$u$ = ?", -1: "0.5", 1: "2.4", 1j: "∞", -1j: "1.0"}.items():
+        draw.square(paper, centre + 0.95 * step, 0.45, SKY if step in (-1, -1j) else "0.95")
+        draw.label(paper, centre + 0.95 * step, words, size=20)
+    draw.arrow(paper, centre - 0.7, 0.36)
+    draw.arrow(paper, centre - 0.7j, 0.42j)
+    draw.label(paper, 5.1 + 2j, "$a$ = the lower of left and right = 0.5", size=17)
+    draw.label(paper, 5.1 + 1.5j, "$b$ = the lower of up and down = 1.0", size=17)
+    draw.label(paper, 5.1 + 1j, "∞ means not known yet", GREY, 17)
+    show(paper, "A pixel and its four neighbours. Arrows come in from the lower neighbour on each axis")
+
+
+def numbered_pixels(settled: Array, trial: Array) -> Figure:
+    """Heights (H, W) written in their pixels, blue if settled and orange if on trial. The rest are inf."""
+    paper = draw.blank_paper(2.4 * len(trial), len(trial) + 0.1)
+    for (row, column), height in np.ndenumerate(np.minimum(settled, trial)):
+        place = 0.6 + column + (len(trial) - row - 0.45) * 1j
+        colour = "white" if np.isinf(height) else SKY if np.isfinite(settled[row, column]) else "#f7d58f"
+        draw.square(paper, place, 0.48, colour)
+        draw.label(paper, place, "∞" if np.isinf(height) else f"{height:.2f}", size=20)
+    for row, (words, colour) in enumerate([("not reached", "white"), ("trial", "#f7d58f"), ("settled", SKY)]):
+        place = trial.shape[1] + 1 + (0.3 + 0.2 * row) * len(trial) * 1j
+        draw.square(paper, place, 0.05 * len(trial), colour)
+        paper.text(place.real + 0.1 * len(trial), place.imag, words, size=18, va="center")
+    return paper.figure
+
+
+def turned_axes() -> None:
+    """A dome, the camera's axes and the light's, and the place in the picture of a point on the dome."""
+    paper, origin, omega = draw.blank_paper(7.5, 3.3), 3.4 + 1.5j, 25
+    x = np.linspace(-2.3, 1.5, 100)
+    dome = origin + x + 1j * (-x * np.tan(np.radians(omega)) - x**2 / 4)
+    paper.fill_between(dome.real, 0.1, dome.imag, color="0.9")
+    draw.line(paper, dome, "black", width=2)
+    draw.line(paper, [0.6 + 3.05j, 6.5 + 3.05j], BLUE, width=5)
+    draw.label(paper, 7 + 3.05j, "picture", BLUE)
+    for degrees, colour, names in (0, BLUE, ("$x$", "$z$")), (-omega, ORANGE, (r"$\tilde x$", r"$\tilde z$")):
+        draw.arrow(paper, origin, 2.2 * draw.toward(degrees), names[0], colour)
+        draw.arrow(paper, origin, 1.15 * draw.toward(degrees + 90), names[1], colour)
+    draw.angle(paper, origin, 0.65, 90 - omega, 90, r"$\omega$")
+    draw.label(paper, origin + 1.55 * draw.toward(90 - omega) + 0.33, "☼ lamp", ORANGE, 18)
+    point = dome[8]
+    foot = origin + ((point - origin) / draw.toward(-omega)).real * draw.toward(-omega)
+    draw.line(paper, [origin, foot, point], ORANGE, "--")
+    draw.label(paper, (foot + point) / 2 + 0.2 - 0.08j, r"$\tilde z$", ORANGE, 18)
+    draw.label(paper, (foot + origin) / 2 + 0.2j, r"$\tilde x$", ORANGE, 18)
+    draw.line(paper, [point, point.real + 3.05j], BLUE, ":")
+    paper.plot([point.real] * 2, [point.imag, 3.05], "o", color="black", markersize=9)
+    draw.label(paper, point.real + 0.75 + 2.8j, "read $I$ here", BLUE)
+    show(paper, "A dome with upright axes for the camera and axes turned to the lamp, and one point in both")

@@ -2,16 +2,17 @@
 
 import numpy as np
 import plotly.graph_objects as go
+from matplotlib.figure import Figure
 from scipy import ndimage
 
-from ..display import BLUE, ORANGE, RED
+from ..display import BLUE, GREEN, GREY, ORANGE, PINK, RED
 from ..exercises import challenge, exercise
 from ..exercises.exercise import Function
 from ..faces import held_out_faces
 from ..support.arrays import Array
 from ..surfaces.shading import render
+from . import draw
 from .curves import true_wire
-from .diagrams import mirror
 
 __all__ = [
     "an_impostor", "mirror", "mooney_floor", "ribbon_scene", "score_wire", "smooth_face", "true_wire",
@@ -198,3 +199,21 @@ def ribbon_scene(title: str, points: Array, heights: Array, gradients: Array) ->
     _on_stilts(scene, points, heights, floor, ORANGE, every=6)
     ranges = np.array([(-0.6, 0.6), (-0.6, 0.6), (floor - 0.02, heights.max() + 0.1)])
     return _framed(scene, ranges, min(1, 0.8 / np.ptp(ranges[2])), 2.6, (1.3, -1.3, 1.0))
+
+
+def mirror(old: Array, t: Array, new: Array) -> Figure:
+    """The gradients `old` and `new` (2,), of length 1, and the mirror at right angles to `t` (2,)."""
+    paper, centre = draw.blank_paper(5.8, 2.9), 2.9 + 1.4j
+    before, way, after = (complex(*vector) for vector in (old, t, new))
+    draw.line(paper, centre + draw.toward(np.arange(361)), "0.8", width=2)
+    draw.line(paper, centre + np.array([-1.2j, 1.2j]) * way, style="--")
+    draw.label(paper, centre - 1.33j * way + 0.4, r"mirror, along $\mathbf{s}$", GREY)
+    draw.line(paper, [centre, centre - 1.3 * before], style=":")
+    draw.label(paper, centre - 1.65 * before, "downhill", GREY)
+    draw.angle(paper, centre, 0.4, 0, np.angle(way, deg=True), r"$\phi$")
+    draw.arrow(paper, centre, way, r"$\mathbf{t}$", GREEN)
+    draw.arrow(paper, centre, before, r"$\nabla z$", BLUE)
+    draw.arrow(paper, centre, after, r"$\nabla z'$", ORANGE)
+    draw.arrow(paper, centre + before, after - before, colour=PINK)
+    draw.label(paper, centre + 0.7 * before + 0.3 * after + 0.15j * way, r"$\nabla\alpha$", PINK, 20)
+    return paper.figure

@@ -13,7 +13,8 @@ from ..surfaces.shading import light_angles, light_from
 from ..topdown.cases import Case
 from ..topdown.csh import couple, fit_coefficients, pca, smoothed
 from .closeup import Closeup, in_closeup
-from .common import blank_paper, profiles
+from .common import profiles
+from .draw import blank_paper
 from .scores import error, scoreboard, the_stranger
 
 __all__ = [

@@ -8,10 +8,8 @@ from numpy.typing import ArrayLike
 from ..pictures.cutting import cut
 from ..support.arrays import Array, Mask
 from ..support.checks import as_grid, as_number
-from ..surfaces.shading import FRONTAL, render
+from ..surfaces.shading import FRONTAL, GAMMA, render
 from .frame import MASK, SHAPE
-
-GAMMA = 2.2
 
 
 @dataclass(frozen=True, eq=False)

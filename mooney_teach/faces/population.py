@@ -12,15 +12,8 @@ REFERENCE = 0
 """Index of the training face nearest to the mean, which `tools/build_faces.py` puts first."""
 
 
-def pack(values: Array, step: float) -> Array:
-    """Round to multiples of `step` and keep second differences, which compress well."""
-    whole = np.round(values / step).astype(np.int64)
-    # int16 may wrap round here; it wraps back in `unpack`.
-    return np.diff(np.diff(whole, prepend=0), prepend=0).astype(np.int16)
-
-
 def unpack(packed: Array, step: float) -> Array:
-    """Undo `pack`."""
+    """Values from their second differences, in multiples of `step`. Those compress well."""
     return packed.cumsum(-1, dtype=np.int16).cumsum(-1, dtype=np.int16) * single(step)
 
 

@@ -20,6 +20,7 @@ from ..support.checks import (
 )
 
 FRONTAL = (0.0, 0.0, 1.0)
+GAMMA = 2.2  # a camera stores light to the power 1 / GAMMA
 BRIGHTEST = 20  # a recovered albedo is known only up to a factor, so it may pass 1, but not as bytes do
 
 

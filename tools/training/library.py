@@ -11,10 +11,11 @@ from mooney_teach.heads.model.morphable import EXPRESSIONS
 from mooney_teach.heads.scenes import Lighting, Sitter, stage
 from mooney_teach.heads.simulator.grounds import scenery
 from mooney_teach.heads.simulator.sitters import random_pose
-from mooney_teach.heads.simulator.things import still_life
 from mooney_teach.support.arrays import Array
 from mooney_teach.support.threads import one_thread
 from mooney_teach.surfaces.shading import light_from
+
+from .things import still_life
 
 SIZE, LAMPS, SHELF = 192, 4, 250
 OTHERS = 80  # pictures with no face, for each shelf of heads

@@ -10,11 +10,11 @@ from mooney_teach.heads.scenes import Lighting, Scene, Sitter, stage
 from mooney_teach.heads.simulator.grounds import ground, scenery
 from mooney_teach.heads.simulator.sitters import random_pose
 from mooney_teach.heads.simulator.staging import FIELD
-from mooney_teach.heads.simulator.things import still_life
 from mooney_teach.support.arrays import Array
 
 from .batches import scramble
 from .fields import plane, sample
+from .things import still_life
 from .tones import cut, develop
 
 SIZE = 224

@@ -1,7 +1,6 @@
 """The experiment's pictures, by ids such as "face/upright/above/head07": drawn, a teacher's, or in a page."""
 
 import base64
-import json
 import os
 import re
 from collections.abc import Sequence
@@ -114,12 +113,6 @@ def read_pictures(path: Path) -> Pictures:
     text = path.read_text("utf-8", errors="replace")
     found = re.findall(r'"((?:face|scrambled)/[^"]+)":\s*"data:image/png;base64,([^"]+)"', text)
     return {name: load_image(base64.b64decode(data)) > 0.5 for name, data in found}
-
-
-def store_pictures(pictures: Pictures, path: Path) -> None:
-    """Write two-tone pictures where `read_pictures` finds them."""
-    addresses = {name: address(picture) for name, picture in pictures.items() if picture.dtype == bool}
-    path.write_text(json.dumps(addresses, indent=0, sort_keys=True) + "\n")
 
 
 def fingerprint(white: Mask) -> str:

@@ -5,11 +5,11 @@ from scipy import ndimage
 
 from ...faces.frame import Alignment
 from ...support.arrays import Array, Mask, extend
+from ...surfaces.shading import GAMMA
 from ..finding.layout import TO_MAPS
 from ..finding.reader import Prediction
 from ..model.morphable import head_model, on_face
 from ..model.paint import paint_space
-from ..simulator.staging import GAMMA
 from .canvas import Canvas
 from .guess import Guess
 from .pixels import PAINT_SPREAD

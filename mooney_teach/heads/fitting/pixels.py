@@ -5,13 +5,12 @@ from scipy import ndimage
 from scipy.special import ndtr
 
 from ...support.arrays import Array, extend, single
-from ...surfaces.shading import light_turns
+from ...surfaces.shading import GAMMA, light_turns
 from ...topdown.probit import pull_and_stiffness
 from ..finding.reader import SIZE, Prediction
 from ..model.head import SurfacePoints, normal_spread
 from ..model.morphable import head_model, on_face
 from ..model.paint import paint_space
-from ..simulator.staging import GAMMA
 from .evidence import Rows, robust_weights, weighted
 from .guess import Guess
 

@@ -8,7 +8,7 @@ from scipy.special import expit
 
 from ...support.arrays import Array, Mask, single
 from ...surfaces.raster import rasterise, sunlit, vertex_normals
-from ...surfaces.shading import unit
+from ...surfaces.shading import GAMMA, unit
 from ..model.fields import smooth_noise
 from ..model.morphable import head_model, on_face
 from ..model.paint import Complexion, paint, strangers_shading, wrinkles
@@ -19,7 +19,6 @@ from .props import Prop, accessories, body_under, joined, props_picture
 from .sitters import Sitter
 
 FIELD = 320.0  # millimetres across a scene
-GAMMA = 2.2
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from ...support.arrays import Array
-from ..model.fields import waves
-from ..pose import Camera, Pose
-from .grounds import ground
-from .lighting import Lighting
-from .props import Prop, ellipsoid, joined, props_picture
-from .staging import FIELD, Scene
+from mooney_teach.heads.model.fields import waves
+from mooney_teach.heads.pose import Camera, Pose
+from mooney_teach.heads.simulator.grounds import ground
+from mooney_teach.heads.simulator.lighting import Lighting
+from mooney_teach.heads.simulator.props import Prop, ellipsoid, joined, props_picture
+from mooney_teach.heads.simulator.staging import FIELD, Scene
+from mooney_teach.support.arrays import Array
 
 
 def _part(size: float, rng: np.random.Generator) -> Prop:

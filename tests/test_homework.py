@@ -189,7 +189,7 @@ from scipy.special import ndtr
 from scipy.stats import norm, rankdata
 def wanted(ratings):
     return rankdata(ratings)
-def detection(hits, false_alarms):
+def sensitivity_and_criterion(hits, false_alarms):
     import warnings
     warnings.warn(f"{hits} of the faces were seen")
     c = (norm.isf(hits) + norm.isf(false_alarms)) / 2

@@ -1,5 +1,7 @@
 """The head itself: one solid that stands up, with lips that meet and teeth that stay behind them."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import trimesh
@@ -10,6 +12,8 @@ from scipy import ndimage
 from mooney_teach.heads.model.head import Head
 from mooney_teach.heads.model.morphable import EXPRESSIONS, EYEBALL, MOUTH, OPENINGS, TEETH, head_model
 from mooney_teach.heads.pose import Camera, Pose
+from mooney_teach.heads.scenes import Sitter
+from mooney_teach.heads.simulator import hair
 from mooney_teach.surfaces.raster import vertex_normals
 
 MODEL = head_model()
@@ -78,3 +82,14 @@ def test_a_head_is_one_solid_that_stands_on_its_base(seed):
     assert mesh.is_volume and mesh.body_count == 1 and mesh.euler_number == 2
     base = mesh.vertices[mesh.vertices[:, 1] < mesh.bounds[0, 1] + 0.01]
     assert np.ptp(base[:, 0]) > 80 and base[:, 2].min() < mesh.center_mass[2] < base[:, 2].max()
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_no_ear_shows_through_loose_hair(seed):
+    rng = np.random.default_rng(seed)
+    sitter = Sitter.draw(rng)
+    cage = MODEL.vertices(sitter.coefficients)[: len(MODEL.mean)]
+    sheet = hair._sheet(cage, replace(sitter.complexion, bald=False), "loose", 1, rng).reshape(-1, 3)
+    tip = cage[np.argmax(cage[:, 0] * (np.abs(cage[:, 1] - 20) < 25) * (np.abs(cage[:, 2] + 60) < 25))]
+    beside = (np.linalg.norm((sheet - tip)[:, 1:], axis=1) < 12) & (sheet[:, 0] > 0)
+    assert sheet[beside, 0].min() > tip[0]

@@ -12,6 +12,7 @@ import trimesh
 from PIL import ExifTags, Image
 
 import mooney_teach as mt
+from mooney_teach.faces.portraits import portrait, portrait_colours
 from mooney_teach.faces.reconstruction import difference
 from mooney_teach.heads.model.morphable import MOUTH, SKIN, TEETH, head_model, on_face
 from mooney_teach.heads.pose import Pose
@@ -171,3 +172,24 @@ def test_a_pillow_image_is_a_texture_whatever_its_turn_or_palette(tmp_path):
     picture.transpose(Image.Transpose.ROTATE_90).save(tmp_path / "turned.png", exif=exif)
     wanted = result.colours(np.asarray(picture.convert("RGB")))
     assert np.allclose(result.colours(Image.open(tmp_path / "turned.png")), wanted, atol=1e-3)
+
+
+def test_the_shading_at_a_faces_edge_leaves_no_bruise_before_the_ears():
+    scene, grey, result = sitting()
+    dark_at_the_edge = np.where(scene.bare & (scene.head_normals[..., 2] < 0.4), 0.3 * grey, grey)
+    sides = on_face(MODEL.chart) & (np.abs(X) > 52) & (np.abs(Y) < 20)
+    kept = result.colours(dark_at_the_edge)[sides] / result.colours(grey)[sides]
+    assert np.quantile(kept, 0.1) > 0.8
+
+
+def test_a_caps_badge_does_not_colour_the_scalp():
+    colours = mt.reconstruct(portrait("hopper").image).colours(portrait_colours("hopper"))
+    assert colours[(Z < -100) & (Y > 60)].max() < 0.4
+
+
+def test_a_new_lamp_fades_into_white_hair_with_no_tear():
+    photo = portrait("einstein")
+    gain = mt.reconstruct(photo.image).relit(photo.image, mt.light_from(0, 50)) / photo.image.clip(0.05)
+    eyes, chin = photo.landmarks[:2, 1].mean(), photo.landmarks[4, 1]
+    above_the_brows = gain[: round(eyes - 0.5 * (chin - eyes))]
+    assert np.abs(np.diff(above_the_brows, axis=0)).max() < 0.15 * above_the_brows.max()

@@ -21,7 +21,7 @@ from .pixels import bit_rows, grey_rows
 EXPRESSION_SPREAD = 0.12  # round the reader's guess; a looser expression imitates identity
 PITCH_SPREAD = 1.5  # degrees; held firmly too, since a sloping face can imitate it
 LIGHT_SPREAD, GIVEN_LIGHT_SPREAD = 10.0, 3.0  # degrees; the first is about the reader's error
-STRANGENESS = 1.25  # real heads lie further from the model's mean than its own do
+SAMPLE_SPREAD = 0.75  # of the model's. On top of a fit, a person at its full spread is a caricature.
 STEPS, PIXEL_STEPS = 3, 3  # without and with the pixels; more did not lower the error
 
 
@@ -95,7 +95,7 @@ def fit(prediction: Prediction, landmarks: Array | None = None, light: Array | N
 
 def another_explanation(guess: Guess, prediction: Prediction, rng: np.random.Generator) -> Guess:
     """Fit again, with a random person in place of the mean head. What the picture leaves open differs."""
-    stranger = STRANGENESS * rng.standard_normal(head_model().identities)
+    stranger = SAMPLE_SPREAD * rng.standard_normal(head_model().identities)
     for _ in range(PIXEL_STEPS):
         guess = step(guess, evidence_for(guess, prediction, STEPS), *prior(guess, prediction, None, stranger))
     return guess

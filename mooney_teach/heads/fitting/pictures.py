@@ -15,6 +15,7 @@ from .guess import Guess
 from .pixels import PAINT_SPREAD
 
 DARK_ROOM = 0.02  # the ambient light beside a new lamp
+FADE = 25  # millimetres
 BRIGHT_SKIN = 0.75  # two tones say nothing of skin or exposure, so a lit cheek is drawn at this grey
 
 
@@ -61,14 +62,18 @@ def imagined(canvas: Canvas, prediction: Prediction, guess: Guess) -> Array:
 
 def relit(canvas: Canvas, grey: Array, old_light: Array, light: Array) -> Array:
     """A photograph (H, W) in a dark room with one lamp. Its light is multiplied in, before the gamma."""
-    photo = canvas.from_frame(grey, Alignment())
-    person = ndimage.gaussian_filter(1.0 * canvas.is_person(photo[..., None]), 1.5 * canvas.head.camera.scale)
-    face = (person > 0.5) & (canvas.draw(on_face(head_model().chart)) > 0.5) & np.isfinite(photo)
+    photo, scale = canvas.from_frame(grey, Alignment()), canvas.head.camera.scale
+    on_the_face = np.nan_to_num(canvas.blurred(canvas.draw(on_face(head_model().chart)), 4))
+    sharp = (2 * ndimage.gaussian_filter(1.0 * canvas.is_person(photo[..., None]), 2.5 * scale) - 1).clip(0)
+    face = (sharp > 0) & (on_the_face > 0.5) & np.isfinite(photo)
+    # A face has a clear edge. Hair and ears are not where the bare head is, so there the light fades away.
+    fading = (ndimage.distance_transform_edt(canvas.covered) / (FADE * scale)).clip(0, 1) ** 3
+    person = fading + (sharp - fading) * on_the_face
     y, z = np.moveaxis(canvas.draw(head_model().chart[:, 1:]), -1, 0)
     above_collar = np.nan_to_num((y + 105 + 0.2 * z) / 25).clip(0, 1)
 
     before = 0.6 + 0.4 * canvas.draw((canvas.head.normals @ old_light).clip(0))  # only part of it is undone
-    gain = np.nan_to_num(_direct(canvas, light) / before) * (2 * person - 1).clip(0) * above_collar
+    gain = np.nan_to_num(_direct(canvas, light) / before) * person * above_collar
     skin, brightest = np.quantile([photo[face], (gain * photo**GAMMA)[face]], 0.95, axis=1).tolist()
     gain *= min(skin**GAMMA / max(brightest, 1e-9), 6)  # the face is exposed as it was
     ambient = DARK_ROOM * np.minimum(grey, skin) ** GAMMA  # a white wall must not outshine a dark face

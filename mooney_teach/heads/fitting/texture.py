@@ -43,9 +43,9 @@ def _sampled(canvas: Canvas, photo: Array) -> tuple[Array, Array]:
 
     in_view = at_vertices(canvas.draw(height)) - height < 2 * SCALE
     inside = at_vertices(ndimage.distance_transform_edt(canvas.is_person(photo))) / SCALE
-    # Near the outline a glancing view smears the picture. Inside it, nostrils and lips are seen no better.
-    least_facing = np.interp(inside, (12, 24), (0.42, -0.2))
-    facing = ((canvas.head.normals[:, 2] - least_facing) / 0.25).clip(0, 1)
+    # A glancing view smears the picture, and darkens it. But nostrils and lips are never seen any better.
+    is_central = np.minimum(inside / 12 - 1, (45 - np.abs(head_model().chart[:, 0])) / 15).clip(0, 1)
+    facing = ((canvas.head.normals[:, 2] - 0.5 + 0.8 * is_central) / 0.3).clip(0, 1) ** 2
     colours = np.column_stack([at_vertices(channel) for channel in np.moveaxis(extend(photo), -1, 0)])
     return colours, in_view * facing * ((inside - 1.5) / 3).clip(0, 1)
 
@@ -69,7 +69,7 @@ def vertex_colours(head: Head, image_shape: tuple[int, int], photo: Array) -> Ar
 
     cheeks = face & (model.part == SKIN) & (np.abs(y + 10) < 30) & (z < 35) & (trust > 0.5)
     skin = usual(cheeks, colours[face].mean(axis=0))
-    hair = usual((y > 122) & (canvas.head.normals[:, 2] > 0.25), skin)
+    hair = usual(scalp & (canvas.head.normals[:, 2] > 0.2), skin)  # not the crown alone, which may be a badge
     mirror = mirror_vertices()
     borrowed = (1 - trust) * trust[mirror]
     seen, trust = trust[:, None] * colours + borrowed[:, None] * colours[mirror], trust + borrowed

@@ -124,7 +124,7 @@ def step_matrix(starts: Array, ends: Array, count: int) -> sparse.csr_array:
         "your surface is inside out. Check the signs of the slopes.": lambda n: -depth_from_normals(n),
         "going up the picture is going to a smaller row.": lambda n: depth_from_normals(n * [1, -1, 1]),
         "divide by n_z to get a slope.": lambda n: depth_from_normals(n / n[..., 2:] ** [0, 0, 1]),
-        "leave out the steps that touch the ground. (The ground is new in version 0.3.)": lambda n: (
+        "leave out the steps that touch the ground. (An older lesson had no ground.)": lambda n: (
             depth_from_normals(n) + 0 * n.sum()
         ),
         "put NaN back where there is no surface.": lambda n: np.nan_to_num(depth_from_normals(n)),
@@ -158,7 +158,8 @@ def score_normals(attempt: Function) -> float:
     found = np.asarray(attempt(*eight_photographs()), float)
     if found.shape != (*MASK.shape, 3):
         raise ValueError(f"The normals should have shape {(*MASK.shape, 3)}, not {found.shape}.")
-    return angle_between(unit(found), normals(held_out_faces()[5].depth))[MASK].mean()
+    angles = angle_between(unit(found), normals(held_out_faces()[5].depth))[MASK]
+    return np.nan_to_num(angles, nan=90).mean()  # a few pixels are too dark to have an answer
 
 
 def camera_and_light() -> None:

@@ -133,7 +133,7 @@ def _lowering_seeds(slope: Array, known: Array) -> Array:
     {
         "take the border off again.": lambda *given: np.pad(fast_march(*given), 1, constant_values=np.nan),
         "unreached pixels should be NaN.": lambda *given: np.nan_to_num(fast_march(*given), nan=np.inf),
-        "a seed keeps its height, so push no trial for one. (That is new in version 0.3.)": _lowering_seeds,
+        "a seed keeps its height, so push no trial for one. (An older lesson allowed it.)": _lowering_seeds,
         "each seed starts at its own height.": lambda slope, known: fast_march(slope, 0 * known),
     },
 )

@@ -165,7 +165,8 @@ def score_impostor(surface: Surface) -> float:
     x, y = r * np.cos(theta), r * np.sin(theta)
     heights, (z_x, z_y) = surface(x, y), slopes_of(surface, x, y)
     lap, level = theta[:, 0], np.sqrt(1 - 0.3**2)
-    if not np.allclose(surface(0.3 * np.cos(lap), 0.3 * np.sin(lap)), level + wanted_wire(lap), atol=1e-4):
+    on_curve = heights[:, 119:121].mean(axis=1)  # the two rings beside it, so that a spike will not do
+    if not np.allclose(on_curve, level + wanted_wire(lap), atol=1e-4):
         raise ValueError("It does not pass through the wanted wire.")
     for axis in 0, 1:  # a step between two points would not show in the slopes at either
         run_x, run_y, rise, change_x, change_y = (

@@ -38,7 +38,7 @@ def rules_for_a_line(z: Array, threshold: float, light: Array) -> Rules:
 
 def _slopes() -> list[tuple[Array, Array]]:
     slopes = np.array([[0.0, 0.3, -0.9, 2.5, -0.4], [0.0, -0.4, 0.2, 1, 1.5]])
-    return [(slopes, LAMP), (slopes[:, 1:3], light_from(0)), (slopes[::-1], light_from(-60, 30))]
+    return [(slopes, LAMP), (slopes[:, :3], light_from(0)), (slopes[::-1], light_from(-60, 30))]
 
 
 exercise(

@@ -155,13 +155,17 @@ exercise(
 )(albedo_change)
 
 
-@challenge("You gain {:.1f} degrees on the reference", goal=0.5)
+@challenge("You gain {:.1f} degrees on the reference", goal=0.4)
 def score_no_lamp(change: Callable[[Mask], Array]) -> float:
     """How much nearer the truth a change (N,) brings the reference, on six clay faces under unknown lamps."""
     start, gains = reference_face().depth[MASK], []
+    changes = set()
     for case in make_cases("clay")[:6]:
         found = as_numbers(change(case.white[MASK]), "the change")
         if found.shape != start.shape or not np.isfinite(found).all():
             raise ValueError("The change must be one finite number for each pixel of MASK.")
         gains.append(error(start, case) - error(start + found, case))
+        changes.add(found.tobytes())
+    if len(changes) == 1:
+        raise ValueError("You make one change for every face. Use the tones.")
     return float(np.mean(gains))

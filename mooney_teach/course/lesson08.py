@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..display import BLUE, ORANGE, clay, show
+from ..display import BLUE, ORANGE, show
 from ..exercises import challenge, exercise
 from ..faces import MASK, training_faces, unmask
 from ..support.arrays import Array, Mask
@@ -189,8 +189,6 @@ def joined(images: Array, shapes: Array) -> None:
     _rows(paper, 0.9, 4.3, images - images.mean(axis=0), "images − mean image", ORANGE)
     _rows(paper, 5.25, 4.3, shapes - shapes.mean(axis=0), "shapes − mean shape", BLUE)
     _top_row(paper, 3.05, unmask(images[0]), "One person's image")
-    _top_row(
-        paper, 7.4, np.where(np.isnan(unmask(shapes[0])), np.nan, clay(unmask(shapes[0]))), "and their shape"
-    )
+    _top_row(paper, 7.4, unmask((shapes[0] - shapes[0].min()) / np.ptp(shapes[0])), "and their heights")
     paper.text(0.55, 1.55, "one row for\neach person", size=14, rotation=90, ha="center", va="center")
     show(paper, "Two wide matrices side by side. Each row holds one person's image, and then their shape")

@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from mooney_teach.course import lesson02 as ours
+from mooney_teach.exercises import find
 from tests.lessons.checks import LessonChecks, lesson_fixture, numbers
 
 lesson = lesson_fixture(2)
@@ -92,6 +93,13 @@ def test_depth_from_normals_keeps_the_faces_ground(lesson):
 def test_least_squares_on_all_eight_pictures_helps_but_not_enough(lesson):
     plain = ours.score_normals(lambda pictures, lights: pictures @ np.linalg.pinv(lights).T)
     assert not plain and plain.result < ours.score_normals(lesson.my_normals).result
+
+
+def test_an_answer_from_before_there_was_a_ground_is_told_so():
+    def with_no_ground(normals):
+        return ours.depth_from_normals(normals) + 0 * normals.sum()
+
+    assert "older lesson had no ground" in find("depth_from_normals").judge(with_no_ground).message
 
 
 class TestLesson(LessonChecks):

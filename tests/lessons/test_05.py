@@ -113,5 +113,12 @@ def test_the_challenge_refuses_another_wire_and_a_step(lesson):
     assert "step" in ours.score_impostor(stepped).message
 
 
+def test_the_challenge_is_not_won_by_a_spike_on_the_curve(lesson):
+    def spiked(x, y):
+        return lesson.sphere(x, y) + ours.wanted_wire(np.arctan2(y, x)) * (abs(np.hypot(x, y) - 0.3) < 1e-9)
+
+    assert "does not pass through" in ours.score_impostor(spiked).message
+
+
 class TestLesson(LessonChecks):
     module, right, wrong = ours, RIGHT, WRONG

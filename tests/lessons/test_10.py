@@ -8,7 +8,7 @@ from mooney_teach.course import lesson10 as ours
 from mooney_teach.course.scores import STRANGER
 from mooney_teach.faces import training_faces
 from mooney_teach.topdown.cases import make_cases
-from tests.lessons.checks import LessonChecks, is_above_zero, lesson_fixture, numbers, row
+from tests.lessons.checks import LessonChecks, lesson_fixture, numbers, row
 
 lesson = lesson_fixture(10)
 
@@ -89,26 +89,27 @@ def test_five_rounds_give_the_exact_posteriors_centre_and_spread(lesson):
     assert np.allclose(np.linalg.inv(H), np.cov(points.T, aweights=weights), atol=0.01)
 
 
-def test_the_tempering_suits_the_validation_faces(lesson):
+def test_the_constants_suit_the_validation_faces(lesson):
     cases = make_cases("clay", training_faces()[60:])
     errors = {
-        tau: np.mean([lesson.error(lesson.fit(one.white, one.light, tau)[0], one.face) for one in cases])
-        for tau in (0.1, 0.3, 1)
+        pair: np.mean([lesson.error(lesson.fit(one.white, one.light, *pair)[0], one.face) for one in cases])
+        for pair in [(0.05, 0.3), (0.03, 0.3), (0.1, 0.3), (0.05, 0.1), (0.05, 1)]
     }
-    assert min(errors, key=errors.get) == 0.3
+    assert min(errors, key=errors.get) == (0.05, 0.3)
 
 
-def test_ridge_is_as_good_at_home_and_worse_away(lesson):
-    home, *away = (
-        np.subtract(lesson.gains["probit", test], lesson.gains["ridge", test]) for test in lesson.tests
-    )
-    assert home.mean() < 0 and all(map(is_above_zero, away))
+def test_the_probit_beats_least_squares_and_ridge_ties_only_at_home(lesson):
+    over = {name: np.subtract(lesson.gains["probit"], lesson.gains[name]) for name in lesson.methods}
+    assert np.all(over["least squares"].mean(axis=1) > 1.5)
+    assert np.all(abs(over["ridge"][:2].mean(axis=1)) < 0.5) and np.mean(lesson.gains["ridge"][2]) < 0
 
 
 def test_the_draws_are_about_as_far_as_the_truth_and_keep_the_image(lesson):
     apart, agreeing = np.transpose([numbers(lesson.another(number)) for number in range(1, 9)])
     assert abs(apart.mean() - lesson.error(lesson.best, lesson.face)) < 1 and agreeing.min() > 92
-    assert 0.85 < np.mean(lesson.held) < 0.95
+    assert (
+        0.85 < lesson.held < 0.95 and lesson.width < 0.7 * np.ptp(lesson.bars["The prior's"], axis=1).mean()
+    )
 
 
 def test_the_scoreboard(lesson):

@@ -107,7 +107,7 @@ def test_no_two_slopes_bring_the_face_back(lesson):
 
 
 def test_an_answer_from_before_the_rule_on_seeds_is_told_that_it_is_new():
-    assert "new in version" in find("fast_march").judge(partial(march, keeps_seeds=False)).message
+    assert "older lesson allowed" in find("fast_march").judge(partial(march, keeps_seeds=False)).message
 
 
 def test_the_challenge_wants_a_whole_depth_map():

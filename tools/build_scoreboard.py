@@ -52,13 +52,19 @@ def csh(case: Case) -> float:
         return case.error(case.solve("csh"))
     images, shapes = as_rows(CLAY_FACES, case.light)
     P, Q = couple(images, shapes)
-    c = fit_coefficients(1.0 * case.white[MASK], images.mean(axis=0), P[:20], 3)
+    c = fit_coefficients(1.0 * case.white[MASK], images.mean(axis=0), P[:20], 1)
     return error(shapes.mean(axis=0) + smoothed(c @ Q[:20]), case)
 
 
 def ridge(case: Case) -> float:
     known = np.array([smoothed(1.0 * replace(case, face=face).white[MASK]) for face in training_faces()])
     weights: Array = ridge_weights(known, smoothed(1.0 * case.white[MASK]), 100)
+    return error(SHAPES.mean(axis=0) + weights @ (SHAPES - SHAPES.mean(axis=0)), case)
+
+
+def landmarks_alone(case: Case) -> float:
+    known = np.array([face.landmarks.ravel() for face in training_faces()])
+    weights: Array = ridge_weights(known, case.face.landmarks.ravel(), 100)
     return error(SHAPES.mean(axis=0) + weights @ (SHAPES - SHAPES.mean(axis=0)), case)
 
 
@@ -72,10 +78,10 @@ ROWS: dict[tuple[int, str, str], Callable[[Case], float]] = {
     (6, "The smooth twin", "lamp, some true heights"): smooth_twin,
     (7, "The reference", "no picture"): lambda case: error(reference_face().depth[MASK], case),
     (7, "KB", "landmarks"): kb,
-    (7, "The reference as a lookalike", "landmarks, lamp"): bent_reference,
+    (7, "The bent reference", "landmarks, lamp"): bent_reference,
     (8, "CSH", "landmarks, lamp, kind"): csh,
     (8, "Ridge regression", "landmarks, lamp, kind"): ridge,
-    (9, "Landmarks alone", "landmarks, no picture"): lambda case: case.error(case.solve("bayes").prior),
+    (9, "Landmarks alone", "landmarks, no picture"): landmarks_alone,
     (10, "Bayes", "landmarks"): lambda case: case.error(case.solve("bayes")),
     (11, "Head", "landmarks"): lambda case: case.error(head(case, case.face.landmarks)),
     (12, "The mean head, found", "only the picture"): lambda case: case.error(head(case, None).prior),

@@ -31,7 +31,7 @@ def Closeup(title: str, values: Array, *look: Any, red: Array | None = None, **o
     image = _enlarged(ndimage.gaussian_filter(1.0 * frame, 0.65)) > 0.5 if is_two_tone else _enlarged(frame)
     if red is not None:
         options["tints"] = [(Closeup("", red).image == 1, RED)]
-    return Picture(title, np.where(OFF_FACE, np.nan, image), *look, **options)
+    return Picture(title, np.where(OFF_FACE, np.nan, single(image)), *look, **options)
 
 
 def lined_up(picture: Array, landmarks: Array) -> Array:

@@ -1,4 +1,4 @@
-"""Lesson 07: the KB method, and the reference as a lookalike."""
+"""Lesson 07: the KB method, and the bent reference."""
 
 from collections.abc import Callable
 

@@ -62,7 +62,8 @@ def scoreboard(lesson: int) -> None:
             else:
                 axes.text(worst, place + 2 * lift, f"{mean:.0f}° →", color=colour, ha="right", va="center")
         if number == lesson and place:
-            said.append(f"{method}: {' and '.join(f'{errors.mean():.1f}°' for errors in kinds.values())}.")
+            means = [f"{errors.mean():.1f}° {KINDS[kind]}" for kind, errors in kinds.items()]
+            said.append(f"{method}: {', and '.join(means)}.")
     axes.text(1.01, -0.8, "It is given", weight="bold", **look)
     axes.set(
         xlabel="error of the normals, degrees", xlim=(4.4, worst), ylim=(len(rows) - 0.5, -0.5), yticks=[]

@@ -58,7 +58,7 @@ def portrait(name: str = "collins") -> Portrait:
     middle = landmarks[:2].mean(axis=0) / 2 + landmarks[2] / 2
     left, top = middle - np.array(CLOSE_UP[::-1]) / (2 * ZOOM)
     rows, columns = np.indices(CLOSE_UP) / ZOOM
-    near = solvay()[int(top) : int(top) + 130, int(left) : int(left) + 130]
+    near = _solvay_bytes()[int(top) : int(top) + 130, int(left) : int(left) + 130] / np.float32(255)
     image = ndimage.map_coordinates(near, [rows, columns]).clip(0, 1)
     return Portrait(image, ZOOM * (landmarks - (int(left), int(top))))
 
@@ -68,12 +68,14 @@ def portrait_colours(name: str = "collins") -> Array:
     return _load(f"{name}.png", colour=True) if name in _LANDMARKS else np.dstack(3 * [portrait(name).image])
 
 
-@cache
 def solvay() -> Array:
     """Benjamin Couprie's photograph (1463, 2126) of the Solvay conference of 1927, in grey."""
-    image = _load("solvay.jpg")
-    image.flags.writeable = False
-    return image
+    return _solvay_bytes() / np.float32(255)
+
+
+@cache
+def _solvay_bytes() -> Array:
+    return np.uint8(np.round(255 * _load("solvay.jpg")))
 
 
 def solvay_sitters() -> dict[str, tuple[str, Array]]:

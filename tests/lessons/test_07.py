@@ -87,13 +87,13 @@ def test_on_six_other_faces_kb_gains_only_from_grey_clay(lesson):
 
 
 def test_the_scoreboard(lesson):
-    start, bent = row("The reference"), row("The reference as a lookalike")
+    start, bent = row("The reference"), row("The bent reference")
     assert error(lesson.bent, lesson.stranger) == pytest.approx(bent[STRANGER], abs=0.1)
     assert (
         is_above_zero(start - bent) and round(np.mean(start - bent)) == 1 and is_above_zero(row("KB") - start)
     )
     assert abs(np.mean(bent - row("The mean face"))) < 0.3
-    assert is_above_zero(row("The reference as a lookalike", "photo") - start)
+    assert is_above_zero(row("The bent reference", "photo") - start)
 
 
 class TestLesson(LessonChecks):

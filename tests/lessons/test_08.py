@@ -68,7 +68,9 @@ def test_the_constants_suit_the_validation_faces(lesson):
 
     grey, clay, photo = lesson.inputs
     assert gain(grey, 59, 3) > gain(grey, 20, 3) > gain(clay, 20, 3) > gain(clay, 59, 3)
-    assert gain(clay, 20, 3) > gain(clay, 40, 0.5) and gain(photo, 40, 0.5) > gain(photo, 20, 3) + 1
+    assert gain(photo, 40, 0.5) > gain(photo, 20, 3) + 1
+    settings = [(modes, limit) for modes in lesson.counts for limit in (3, 1, 0.5)]
+    assert max(settings, key=lambda setting: gain(clay, *setting)) == (20, 1)
 
 
 def test_a_limit_of_a_half_clips_about_seven_coefficients_in_ten(lesson):
@@ -94,7 +96,7 @@ def test_under_a_lamp_on_the_other_side_both_methods_lose_on_any_faces(lesson):
     whites = [mooney(face.clay(lesson.light * [-1, 1, 1])) for face in lesson.validation]
     assert (
         lesson.gain(map(lesson.ridge, whites)) < 0
-        and lesson.gain(lesson.csh(one, 20, 3) for one in whites) < 0
+        and lesson.gain(lesson.csh(one, 20, 1) for one in whites) < 0
     )
 
 

@@ -98,10 +98,9 @@ def test_the_constants_suit_the_validation_faces(lesson):
     assert min(errors, key=errors.get) == (0.05, 0.3)
 
 
-def test_the_probit_beats_least_squares_and_ridge_ties_only_at_home(lesson):
-    over = {name: np.subtract(lesson.gains["probit"], lesson.gains[name]) for name in lesson.methods}
-    assert np.all(over["least squares"].mean(axis=1) > 1.5)
-    assert np.all(abs(over["ridge"][:2].mean(axis=1)) < 0.5) and np.mean(lesson.gains["ridge"][2]) < 0
+def test_the_probit_beats_least_squares_and_ridge_needs_a_hundred_pictures_or_two_to_catch_up(lesson):
+    over = {name: np.mean(lesson.gains["probit"]) - np.mean(gains) for name, gains in lesson.gains.items()}
+    assert over["least squares"] > 1.5 and over[30] > 0.5 and abs(over[200]) < 0.3 and -0.7 < over[600] < 0
 
 
 def test_the_draws_are_about_as_far_as_the_truth_and_keep_the_image(lesson):
@@ -116,7 +115,8 @@ def test_the_scoreboard(lesson):
     case = make_cases("photo")[STRANGER]
     assert case.error(case.solve("bayes")) == pytest.approx(row("Bayes", "photo")[STRANGER], abs=0.1)
     assert abs(np.mean(row("Bayes", "photo") - row("Ridge regression", "photo"))) < 0.3
-    assert 0 < np.mean(row("Landmarks alone", "photo") - row("Bayes", "photo")) < 1
+    assert 0.3 < np.mean(row("Bayes") - row("Ridge regression")) < 0.75
+    assert 0 < np.mean(row("Landmarks alone", "photo") - row("Bayes", "photo")) < 0.5
 
 
 class TestLesson(LessonChecks):

@@ -107,7 +107,9 @@ def test_with_other_heads_variety_still_closes_the_gap_and_beats_the_rival(lesso
 
 
 def test_the_package_finds_far_more_of_the_sitters_than_either_rival(lesson):
-    mine, edges, package = (numbers(lesson.searched(by))[1] for by in lesson.places)
+    mine, edges, package = (
+        numbers(lesson.marked(one))[1] for one in [*lesson.places.values(), lesson.by_the_package]
+    )
     assert mine >= 3 and max(mine, edges) + 8 < package >= 26
 
 

@@ -9,9 +9,9 @@ dependencies:
   - editables
   - anywidget>=0.9
   - ipywidgets>=8.1,<9
-  - jupyterlab>=4.4,<5
-  - matplotlib-base>=3.10
-  - numpy>=2.0
+  - jupyterlab>=4.6,<5
+  - matplotlib-base>=3.10.7
+  - numpy>=2.1
   - pandas>=2.2.2
   - pillow>=11.3
   - pillow-heif>=1.0
@@ -20,7 +20,7 @@ dependencies:
   - scipy>=1.15
   - threadpoolctl>=3.5
   - tqdm>=4.66
-  - trimesh>=4.5
+  - trimesh>=4.6
   # To test the lessons: pytest notebooks
   - nbval
   - pytest

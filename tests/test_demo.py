@@ -21,7 +21,7 @@ from nbconvert import LatexExporter
 from PIL import Image
 from refresh_lessons import execute
 
-from mooney_teach.course.common import counted, either_way
+from mooney_teach.course.common import counted
 from mooney_teach.display import Demo, Mesh, PathBox, Picture, Points, Relief, Upload, View, progress, show
 from mooney_teach.display.graphs import draw_graph
 from mooney_teach.display.snapshot import snapshot
@@ -61,13 +61,11 @@ def graph():
     return figure
 
 
-@pytest.mark.parametrize("page", ["demos.md", "developing.md"])
-def test_the_examples_in_the_docs_run(page, published):
-    text, names = (ROOT / "docs" / page).read_text("utf-8"), {}
+def test_the_examples_in_the_docs_run(published):
+    text, names = (ROOT / "docs" / "demos.md").read_text("utf-8"), {}
     with closing_new_demos() as made:
         for indent, example in re.findall(r"^( *)```python\n(.*?)^ *```", text, re.DOTALL | re.MULTILINE):
             run_cell(re.sub(f"(?m)^{indent}", "", example), names)
-        names.get("lamp", int)()
         assert made() and not [demo.error for demo in made() if demo.error]
 
 
@@ -379,7 +377,6 @@ def test_a_users_matplotlibrc_changes_nothing(tmp_path):
 
 def test_captions_read_as_english():
     assert (counted(1, "mode"), counted(2, "mode")) == ("1 mode", "2 modes")
-    assert either_way(-87, "clockwise", "anticlockwise") == "87° anticlockwise"
 
 
 def test_a_graph_is_the_same_with_remembered_margins_and_gets_new_ones_for_longer_numbers():

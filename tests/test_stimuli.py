@@ -252,7 +252,7 @@ assert not {"matplotlib", "IPython", "ipywidgets", "anywidget"} & set(sys.module
 def test_scrambling_moves_the_blobs_and_keeps_their_amount_and_the_neck(seed):
     head = Stimulus.draw(seed)
     face, white = head.scene.face, head.white
-    foil = scrambled(white, face, np.random.default_rng(0))
+    foil = foils.foil(white, face, np.random.default_rng(0))
     assert np.mean((foil != white)[face]) > 0.15 and abs(foil.mean() - white.mean()) < 0.02
     assert np.array_equal(foil[-12:], white[-12:])
 

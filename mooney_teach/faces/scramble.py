@@ -17,16 +17,20 @@ RIM = np.exp(2j * np.pi * np.arange(48) / 48)
 INSIDE = np.sqrt((np.arange(48) + 0.5) / 48) * np.exp(2.4j * np.arange(48))  # a spiral, spread evenly
 
 
-def scrambled(white: Mask, face: Mask, rng: np.random.Generator, parts: int = 6) -> Mask:
-    """A two-tone picture (H, W), with some parts of its `face` (H, W) turned over."""
+def scrambled(white: Mask, face: Mask, rng: np.random.Generator, parts: int = 4, slack: float = 0.01) -> Mask:
+    """A two-tone picture (H, W), with some parts of its `face` (H, W) turned over.
+
+    With more `slack`, a part need not fit its new place so well, and the picture changes more.
+    """
     radius = np.sqrt(face.sum() / np.pi)
     centres = np.argwhere(face & (ndimage.gaussian_filter(1.0 * white, 0.2 * radius) > 0.2)) @ [1j, 1]
     if len(centres) < 20:
         raise ValueError("the face has too few white pixels to scramble")
-    pixels, first = np.tensordot([1j, 1], np.indices(white.shape), 1), _softened(white, radius)
+    # The face should change, and the rest should not, or foils would be known by their spread.
+    pixels, wanted = np.tensordot([1j, 1], np.indices(white.shape), 1), np.where(white ^ face, 1, -1)
     for _ in range(parts):
         soft = _softened(white, radius)
-        best = [_best_part(soft, first, centres, radius, turn, rng) for turn in TURNS]
+        best = [_best_part(soft, wanted, centres, radius, turn, slack, rng) for turn in TURNS]
         _, centre, reach, turn = max(best, key=lambda part: part[0])
         inside = (reach - abs(pixels - centre)) / (SEAM * radius)
         turned = _at(soft, centre + turn(pixels - centre))
@@ -47,13 +51,18 @@ def _at(picture: Array, points: Array) -> Array:
 
 
 def _best_part(
-    soft: Array, first: Array, centres: Array, radius: float, turn: np.ufunc, rng: np.random.Generator
+    soft: Array,
+    wanted: Array,
+    centres: Array,
+    radius: float,
+    turn: np.ufunc,
+    slack: float,
+    rng: np.random.Generator,
 ) -> tuple[float, complex, float, np.ufunc]:
-    """The part whose rim changes least, for how much further its inside gets from the `first` picture."""
+    """The part whose rim changes least, for how much nearer its inside gets to the `wanted` tones."""
     centre, reach = rng.choice(centres, (TRIES, 1)), radius * rng.uniform(*RADII, (TRIES, 1))
     rim, inside = ([_at(soft, centre + reach * way) for way in (one, turn(one))] for one in (RIM, INSIDE))
-    was = _at(first, centre + reach * INSIDE)
-    change = np.mean(abs(inside[1] - was) - abs(inside[0] - was), axis=1)
-    merit = change * reach[:, 0] / (np.mean((rim[1] - rim[0]) ** 2, axis=1) + 0.005)
+    change = np.mean((inside[1] - inside[0]) * _at(wanted, centre + reach * INSIDE), axis=1)
+    merit = change * reach[:, 0] / (np.mean((rim[1] - rim[0]) ** 2, axis=1) + slack)
     best = merit.argmax()
     return merit[best], centre[best, 0], reach[best, 0], turn

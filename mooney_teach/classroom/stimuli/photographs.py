@@ -21,7 +21,7 @@ FADE = 6.0  # millimetres over which the photograph's edge fades to black
 
 def _anywhere_round(rng: np.random.Generator) -> tuple[float, float]:
     """A lamp on an arch over the face. Always at the side, it would cut every portrait to the same half."""
-    along, away = np.radians(rng.uniform((-10, 45), (190, 80)))
+    along, away = np.radians(rng.uniform((-10, 45), (190, 70)))
     side, up = light_angles(np.array([np.cos(along), np.sin(along), 1 / np.tan(away)]) * np.sin(away))
     return float(side), float(up)
 

@@ -5,10 +5,10 @@ import io
 import numpy as np
 from scipy import ndimage
 
+from ...heads.model.fields import smooth_noise
 from ...heads.model.morphable import head_model
 from ...heads.pose import Pose
 from ...heads.scenes import Lighting, Sitter, stage
-from ...heads.simulator.grounds import ground
 from ...heads.simulator.staging import FIELD as SCENE_FIELD
 from ...pictures.cutting import cut
 from ...support.arrays import Array, Mask
@@ -37,7 +37,7 @@ def drawn(
     sides: Range | None = None,
     from_below: bool = False,
 ) -> Original:
-    """A random head on black, white or scenery, in a square of `size` pixels.
+    """A random head before a wall that is lit, dark or partly each, in a square of `size` pixels.
 
     Parameters
     ----------
@@ -53,7 +53,8 @@ def drawn(
         up = -up if from_below else up
         light = light_from(side, up)
         scene = stage(sitter, pose, rng, size + 2 * margin, clutter=False)
-        grey = scene.photograph(Lighting(light, ambient=AMBIENT), ground(rng, size + 2 * margin))[crop]
+        wall = rng.uniform(-1.5, 1.5) + smooth_noise(rng, size + 2 * margin, 2)  # clutter would hide the face
+        grey = scene.photograph(Lighting(light, ambient=AMBIENT), wall.clip(0, 1))[crop]
         if _outline(grey, scene.face[crop]) > LEAST_OUTLINE:
             break
 

@@ -1,4 +1,4 @@
-"""Draw the README's moving picture: a photograph is relit into a Mooney face, from which a head is found."""
+"""Draw the README's moving picture: a real Mooney face, and the head that is found in it."""
 
 from pathlib import Path
 
@@ -7,20 +7,14 @@ from PIL import Image, ImageDraw, ImageFont
 
 import mooney_teach as mt
 from mooney_teach.faces import portrait
-from mooney_teach.faces.portraits import portrait_colours
 from mooney_teach.heads.pose import Camera, Pose
 from mooney_teach.heads.result import WholeHead
 from mooney_teach.support.arrays import Array
 
 COVER = Path(__file__).parents[1] / "docs" / "gallery" / "cover.gif"
-WIDTH, HEIGHT = 210, 262
+WIDTH, HEIGHT = 224, 252
 LIGHT = mt.light_from(-25, 25)
-TITLES = (
-    "A Mooney image",
-    "The greys it suggests",
-    "Its head, from the blobs",
-    "In the photograph's colours",
-)
+TITLES = ("A Mooney image", "The greys it suggests", "Its head, from the blobs", "Niels Bohr, in 1927")
 
 
 def panel(picture: Array) -> Image.Image:
@@ -28,21 +22,19 @@ def panel(picture: Array) -> Image.Image:
     return image.resize((WIDTH, HEIGHT), Image.Resampling.LANCZOS)
 
 
-def turned(result: WholeHead, colours: Array, yaw: float, shadow: float) -> Image.Image:
-    """The head, drawn at twice the size for smooth edges. Colours from a photograph need little shading."""
+def turned(result: WholeHead, yaw: float) -> Image.Image:
+    """The head, drawn at twice the size for smooth edges."""
     head = result.head.seen_by(Camera(Pose(yaw), 1.7, WIDTH + 85 * np.sin(np.radians(yaw)), HEIGHT + 25))
-    shading = 1 - shadow + shadow * (head.normals @ LIGHT).clip(0)
-    return panel(head.coverage((2 * HEIGHT, 2 * WIDTH)).picture(colours * shading[:, None], 0))
+    shading = 0.2 + 0.8 * (head.normals @ LIGHT).clip(0)
+    return panel(head.coverage((2 * HEIGHT, 2 * WIDTH)).picture(result.colours() * shading[:, None], 0))
 
 
 def main() -> None:
-    grey, photo = portrait("collins").image, portrait_colours("collins")
-    relit = mt.reconstruct(grey).relit(grey, mt.light_from(50, 20))
-    white = mt.two_tone(relit, blur=1)
-    result = mt.reconstruct(white)
-    stills, worn, frames = [panel(1.0 * white), panel(result.imagined())], result.colours(photo), []
+    photo = portrait("bohr")
+    white = photo.mooney(black=0.55, blur=2)
+    result, frames = mt.reconstruct(white), []
     for yaw in 38 * np.sin(np.linspace(0, 2 * np.pi, 24, endpoint=False)):
-        panels = [*stills, turned(result, result.colours(), yaw, 0.8), turned(result, worn, yaw, 0.25)]
+        panels = [panel(1.0 * white), panel(result.imagined()), turned(result, yaw), panel(photo.image)]
         frame = Image.new("RGB", (4 * WIDTH, HEIGHT + 26))
         for number, (picture, title) in enumerate(zip(panels, TITLES)):
             frame.paste(picture, (number * WIDTH, 0))

@@ -60,8 +60,8 @@ def _report(experiment: Experiment) -> str:
     faces, foils = ([experiment.pictures[kind + name] for name in names] for kind in KINDS)
     if len(names) >= 10 and (area := roc_area(*texture_evidence(faces, foils))) > 0.9:  # fewer say little
         lines.append(
-            f"But texture alone tells the faces from their foils, with an area of {area:.2f}. For better "
-            "foils, make the set again, or give --stimuli a folder that holds only the faces."
+            f"But texture alone tells the faces from their foils, with an area of {area:.2f}. So a good "
+            "score need not mean that a face was seen. Compare conditions, as lesson 14 does."
         )
     return "\n".join(lines)
 

@@ -30,8 +30,21 @@ def _scene(rng: np.random.Generator) -> Scene:
     return scene if scene.face.sum() > 1000 else _scene(rng)
 
 
+def _among_clutter(picture: Array, two_tone: bool, rng: np.random.Generator) -> tuple[Array, Array]:
+    """A far larger picture with this one somewhere in it, and the (x, y) of its top left corner."""
+    across = range(rng.integers(2, 6))
+    wide = np.block([[scenery(rng, SIZE) for _ in across] for _ in across])
+    wide = 1.0 * (wide > np.quantile(wide, rng.uniform(0.3, 0.7))) if two_tone else wide
+    x, y = corner = rng.integers(len(wide) - SIZE, size=2)
+    wide[y : y + picture.shape[0], x : x + picture.shape[1]] = picture
+    return wide, corner
+
+
 def trial(number: int) -> tuple[Array, Truth]:
-    """A picture (H, W), in two tones four times out of five, cropped to anything from a face to a bust."""
+    """A picture (H, W), cropped to anything from a face to a bust.
+
+    Four in five have two tones. One in four is only a small part of a wide and cluttered picture.
+    """
     rng, kind = np.random.default_rng([26, number]), KINDS[number % len(KINDS)]
     torch.manual_seed(number)
     scene = _scene(rng)
@@ -43,13 +56,18 @@ def trial(number: int) -> tuple[Array, Truth]:
     if kind == "scramble":
         grey = torch.where(torch.tensor(scene.figure), sample(grey, scramble(plane(SIZE)[None, None])), grey)
     millimetre = torch.full((1, 1, 1, 1), SIZE / FIELD)
-    tones = (
-        develop(grey, millimetre).clamp(max=1) if rng.random() < 0.2 else cut(grey, face, millimetre).round()
-    )
+    two_tone = rng.random() >= 0.2
+    tones = cut(grey, face, millimetre).round() if two_tone else develop(grey, millimetre).clamp(max=1)
 
     left, right, top, bottom = (rng.random(4) * (0.3, 0.3, 0.27, 0.2) * SIZE).astype(int)
-    truth = scene.landmarks - (left, top), scene.camera.pose.rotation[:, 2]
-    return tones[0, 0, top : SIZE - bottom, left : SIZE - right].numpy(), truth if kind == "face" else None
+    picture, landmarks = (
+        tones[0, 0, top : SIZE - bottom, left : SIZE - right].numpy(),
+        scene.landmarks - (left, top),
+    )
+    if rng.random() < 0.25:
+        picture, corner = _among_clutter(picture, two_tone, rng)
+        landmarks = landmarks + corner
+    return picture, (landmarks, scene.camera.pose.rotation[:, 2]) if kind == "face" else None
 
 
 def is_right(prediction: Prediction, truth: Truth) -> bool:

@@ -1,4 +1,4 @@
-"""Foils: two-tone pictures that differ from a face's in nothing simple, so that only seeing it will do."""
+"""Foils: two-tone pictures with much the same texture as a face's, in which the model sees no face."""
 
 import numpy as np
 

@@ -7,7 +7,6 @@ import pytest
 
 import mooney_teach as mt
 from mooney_teach.faces import portrait, solvay, solvay_sitters
-from mooney_teach.faces.scramble import scrambled
 from mooney_teach.heads.finding import search
 from mooney_teach.heads.finding.landmarks import square_round
 from mooney_teach.heads.finding.refusing import require_no_slip
@@ -15,15 +14,15 @@ from mooney_teach.heads.simulator.grounds import scenery
 from mooney_teach.heads.simulator.stimuli import Stimulus
 
 
-def test_a_mirror_unsettles_an_imagined_face_more_than_a_real_one():
-    errors = []
-    for one in map(Stimulus.draw, range(6)):
-        pictures = one.white, scrambled(one.white, one.scene.face, np.random.default_rng(0), 14)
-        errors.append(
-            [search.look(white, square_round(one.scene.landmarks)).flip_error for white in pictures]
-        )
-    real, imagined = np.median(errors, axis=0)
-    assert imagined > 1.5 * real
+def test_a_chance_face_in_wide_clutter_is_refused_and_a_real_one_is_found_there():
+    rng = np.random.default_rng(0)
+    for name in "bohr", "dirac", "pauli":
+        wide = np.block([[scenery(rng, 200) for _ in range(4)] for _ in range(4)]) > 0.5
+        assert search.best_prediction(wide).confidence < 0.5
+        face = portrait(name).mooney(0.5, 2)
+        wide[300 : 300 + face.shape[0], 100 : 100 + face.shape[1]] = face
+        nose = portrait(name).landmarks[2] + (100, 300)
+        assert np.linalg.norm(mt.reconstruct(wide).landmarks[2] - nose) < 15
 
 
 def test_the_likeliest_square_wins_whatever_the_finder_thought(monkeypatch):

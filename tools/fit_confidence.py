@@ -3,9 +3,11 @@
 python tools/fit_confidence.py [--pictures N]
 
 It searches new simulated pictures, cut and framed as the networks' own were: faces, scrambled faces, things
-and scenery. Every square that the search would read is one example, so wrong squares on true faces are
-among them. None is upside down, or a negative. Run it after `train_heads.py`.
-It then tries the whole search on a quarter as many other pictures, and prints how often it was right.
+and scenery, some in wide clutter. Every square that the search would read is one example, so
+wrong squares on true faces are among them. None is upside down, or a negative.
+
+Run it after `train_heads.py`. It then tries the whole search on a quarter as many other pictures,
+and prints how often it was right.
 """
 
 import argparse
@@ -31,11 +33,11 @@ WEIGHTS = Path(__file__).parents[1] / "mooney_teach" / "heads" / "data" / "confi
 
 @one_thread()
 def examples(number: int) -> list[dict[str, float]]:
-    """For each square of one picture: its signs, whether it is right, and its share of the picture's say."""
+    """For each square of one picture: its signs, and whether it is right."""
     torch.set_num_threads(1)
     picture, truth = trial(number)
     seen = [one for squares in candidates(picture) for one in looks(picture, squares)]
-    return [signs(one) | {"bias": 1, "right": is_right(one, truth), "say": 1 / len(seen)} for one in seen]
+    return [signs(one) | {"bias": 1, "right": is_right(one, truth)} for one in seen]
 
 
 @one_thread()
@@ -48,14 +50,12 @@ def outcome(number: int) -> dict[str, float]:
     return {"confidence": confidence, "right": right, "has a face": truth is not None}
 
 
-def logistic_regression(inputs: Array, right: Array, say: Array) -> Array:
+def logistic_regression(inputs: Array, right: Array) -> Array:
     """The weights (K,) that make the outcomes (N,) likeliest, for inputs (N, K)."""
 
     def cost(weights: Array) -> tuple[float, Array]:
         log_odds = inputs @ weights
-        return say @ (np.logaddexp(0, log_odds) - right * log_odds), (
-            say * (expit(log_odds) - right)
-        ) @ inputs
+        return np.sum(np.logaddexp(0, log_odds) - right * log_odds), (expit(log_odds) - right) @ inputs
 
     return minimize(cost, np.zeros(inputs.shape[1]), jac=True).x
 
@@ -66,8 +66,8 @@ def main() -> None:
     count = parser.parse_args().pictures
     with ProcessPoolExecutor() as pool:
         rows = [row for some in tqdm(pool.map(examples, range(count)), total=count) for row in some]
-    *inputs, right, say = np.array([list(row.values()) for row in rows]).T
-    weights = dict(zip(rows[0], logistic_regression(np.transpose(inputs), right, say).round(3).tolist()))
+    *inputs, right = np.array([list(row.values()) for row in rows]).T
+    weights = dict(zip(rows[0], logistic_regression(np.transpose(inputs), right).round(3).tolist()))
     WEIGHTS.write_text(json.dumps(weights, indent=1) + "\n")
     print(f"{len(rows)} squares, of which {right.mean():.0%} are right: {weights}")
 

@@ -32,10 +32,10 @@ def signs(prediction: Prediction) -> dict[str, float]:
     """What the confidence rests on."""
     return {
         "the finder's odds": _finders_odds(prediction),
-        "the reader's odds": float(np.arcsinh(prediction.face_odds)),  # it is far too sure at the extremes
         "the reader's doubt": float(np.log(min(prediction.doubt, 100))),
-        "flip error": float(np.log(prediction.flip_error + 1)),  # an imagined face changes in a mirror
         "share in view": float(np.isfinite(prediction.tones.values[DISC]).mean()),
+        # A picture holds so many small squares that one may well look like a face by chance.
+        "size": float(min(prediction.detection.span / prediction.picture_side, 1)),
     }
 
 

@@ -1,6 +1,6 @@
-"""What is in this square? The reader says whether it is a face, and which point of one each pixel shows."""
+"""What is in this square? The reader says which point of a head each pixel shows, and how sure it is."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any
 
@@ -11,7 +11,7 @@ from ...faces.frame import Alignment
 from ...faces.tones import Tones
 from ...pictures.cutting import threshold_for
 from ...support.arrays import Array, Mask, extend, single
-from ...surfaces.shading import angle_between, unit
+from ...surfaces.shading import unit
 from ..model.morphable import EXPRESSIONS, EYEBALL, OPENINGS, head_model, on_face
 from ..pose import Camera, Pose
 from . import layout
@@ -36,8 +36,8 @@ class Prediction:
         From the square to the picture.
     tones : Tones
         The square itself, (128, 128).
-    face_odds : float
-        The reader's own log odds that it holds a face.
+    picture_side : float
+        The side, in pixels, of a square as large as the whole picture.
     head, bare : (64, 64) arrays
         The chance that a pixel is on the head, and that nothing hides it.
     chart, normals : (64, 64, 3) arrays
@@ -48,15 +48,13 @@ class Prediction:
         In the square's own axes.
     clay : float
         The chance that the head has one colour, and casts no shadows.
-    flip_error : float
-        The median degrees between its normals and those of the square's mirror image, if that was read too.
     log_odds : float
         That all this is right. `confidence.py` works it out.
     """
 
     alignment: Alignment
     tones: Tones
-    face_odds: float
+    picture_side: float
     head: Array
     bare: Array
     chart: Array
@@ -68,7 +66,6 @@ class Prediction:
     light: Array
     expression: Array
     clay: float
-    flip_error: float = 90.0
     log_odds: float = -np.inf
 
     @property
@@ -174,10 +171,10 @@ def read(image: Array, detection: Detection, face: Mask = MIDDLE, both_ways: boo
     view = _view(tones, face)
     answers = [_ask(view, mirrored) for mirrored in ((False, True) if both_ways else (False,))]
     said = {name: np.mean([answer[name] for answer in answers], axis=0) for name in answers[0]}
-    prediction = Prediction(
+    return Prediction(
         detection.alignment,
         tones,
-        face_odds=float(said["face"]),
+        picture_side=np.sqrt(image.size),
         head=expit(said["head"]),
         bare=expit(said["bare"]),
         chart=layout.CHART_UNIT * said["chart"],
@@ -190,7 +187,3 @@ def read(image: Array, detection: Detection, face: Mask = MIDDLE, both_ways: boo
         expression=said["expression"],
         clay=float(expit(said["clay"])),
     )
-    if not (both_ways and prediction.face.any()):
-        return prediction
-    apart = angle_between(*(unit(answer["normals"][prediction.face]) for answer in answers))
-    return replace(prediction, flip_error=float(np.median(apart)))

@@ -16,6 +16,8 @@ MOST_LOOKS = 6  # for one face
 MOST_FACES = 200
 SURE = 0.98  # no other square is read after a prediction as likely as this
 
+IN_COMPANY = np.log(20)  # once one face is found, others are so many times likelier, as log odds
+
 
 class NoFace(ValueError):
     """The picture shows no face that the networks believe in."""
@@ -91,6 +93,6 @@ def all_faces(image: Array, main: Detection) -> Array:
 
     found = distinct((one for level in pyramid(image) for one in level if one.chance > 0.25), MOST_FACES)
     for prediction in looks(image, filter(is_new, found)):
-        if prediction.confidence > BELIEVED and is_new(prediction.detection):
+        if prediction.log_odds + IN_COMPANY > 0 and is_new(prediction.detection):
             faces.append(prediction.detection)
     return np.array([(face.x, face.y, 0.8 * face.span) for face in faces])  # from forehead to chin

@@ -14,7 +14,7 @@ from .heads.finding.finder import Detection
 from .heads.finding.landmarks import look_at_landmarks
 from .heads.finding.reader import Prediction
 from .heads.finding.refusing import refusal, require_no_slip
-from .heads.finding.search import all_faces, best_prediction
+from .heads.finding.search import all_faces, best_prediction, settled
 from .heads.method import head_for
 from .pictures.images import shrunk
 from .support.arrays import Array
@@ -115,7 +115,7 @@ def _predict(image: Array, points: Array | None, check: bool) -> Prediction:
         prediction.tones.require_both(prediction.face_in_square)
     if prediction is None or check and prediction.confidence < BELIEVED:
         raise refusal(prediction, points)
-    return prediction
+    return settled(image, prediction) if points is None else prediction
 
 
 def _face_finder(image: Array, main: Detection) -> Callable[[], Array]:

@@ -75,7 +75,7 @@ def solvay() -> Array:
 
 @cache
 def _solvay_bytes() -> Array:
-    return np.uint8(np.round(255 * _load("solvay.jpg")))
+    return np.round(255 * _load("solvay.jpg")).astype(np.uint8)
 
 
 def solvay_sitters() -> dict[str, tuple[str, Array]]:

@@ -88,7 +88,8 @@ def _shading(level: Array, where: Mask) -> float:
         inner = where & ndimage.binary_erosion(tone, iterations=3, border_value=1)
         if not inner.any():
             continue
-        fades = np.polynomial.polynomial.polyvander2d(*np.argwhere(inner).T / len(level), [3, 3])
+        rows, columns = np.argwhere(inner).T / len(level)
+        fades = np.polynomial.polynomial.polyvander2d(rows, columns, [3, 3])
         rest = np.zeros(level.shape)
         rest[inner] = level[inner] - fades @ np.linalg.lstsq(fades, level[inner])[0]
         near, far = (

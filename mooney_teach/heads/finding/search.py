@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
@@ -34,6 +35,14 @@ def looks(image: Array, detections: Iterable[Detection]) -> Iterator[Prediction]
     for detection in detections:
         with suppress(ValueError):
             yield look(image, detection)
+
+
+def settled(image: Array, prediction: Prediction) -> Prediction:
+    """A prediction for an (H, W) image, aimed and read once more. A poor first aim is slow to mend."""
+    with suppress(ValueError):  # a wild guess may aim off the picture
+        again = read(image, prediction.detection, prediction.face_in_square, both_ways=True)
+        return replace(again, log_odds=prediction.log_odds)
+    return prediction
 
 
 def candidates(image: Array, smallest: float = SMALLEST_FACE) -> Iterator[list[Detection]]:

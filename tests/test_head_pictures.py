@@ -14,6 +14,7 @@ from PIL import ExifTags, Image
 import mooney_teach as mt
 from mooney_teach.faces.portraits import portrait, portrait_colours
 from mooney_teach.faces.reconstruction import difference
+from mooney_teach.heads.fitting.fit import SAMPLE_SPREAD
 from mooney_teach.heads.model.morphable import MOUTH, SKIN, TEETH, head_model, on_face
 from mooney_teach.heads.pose import Pose
 from mooney_teach.heads.scenes import Lighting, Sitter, stage
@@ -147,7 +148,7 @@ def test_the_imagined_picture_of_a_photograph_is_as_dark_as_it_is():
 def test_other_heads_differ_in_shape_and_explain_the_same_blobs():
     result = mt.reconstruct(Stimulus(2, Pose(20), 50).white)
     others = result.samples(2, rng=1)
-    assert min(difference(result, others[0]), difference(*others)) > 4
+    assert min(difference(result, others[0]), difference(*others)) > 4 * SAMPLE_SPREAD
     assert min(other.fit for other in others) > result.fit - 0.08
     assert np.array_equal(result.samples(1, rng=1)[0].vertices, others[0].vertices)
 

@@ -84,8 +84,9 @@ def _extremes(values: Array) -> tuple[float, float]:
 def _shading(level: Array, where: Mask) -> float:
     """How much an (H, W) picture varies within each tone, apart from grain and from a slow fade."""
     changes = []
+    watermark = (np.abs(level) < 0.3) & (ndimage.morphological_gradient(level, size=2) < 0.001)  # flat grey
     for tone in level > 0, level <= 0:
-        inner = where & ndimage.binary_erosion(tone, iterations=3, border_value=1)
+        inner = where & ndimage.binary_erosion(tone & ~watermark, iterations=3, border_value=1)
         if not inner.any():
             continue
         rows, columns = np.argwhere(inner).T / len(level)

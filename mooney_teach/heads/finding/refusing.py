@@ -13,6 +13,7 @@ from .reader import Prediction, read
 from .search import SURE, NoFace, candidates, looks
 
 FAR_LIKELIER = np.log(20)  # log odds: about one picture in twenty comes with a slip
+LIKELIER = 1.0  # is enough for a negative, since the same square is read twice and less is left to chance
 Rival = tuple[str, Prediction]
 
 
@@ -48,6 +49,13 @@ def _moved_landmarks(image: Array, landmarks: Array) -> Iterator[Rival]:
             yield slip, look_at_landmarks(image, points)
 
 
+def _read_as_negative(image: Array, seen: Prediction | None, landmarks: Array | None) -> Prediction | None:
+    """The same square, with black and white swapped."""
+    if landmarks is not None:
+        return look_at_landmarks(_negative(image), landmarks)
+    return seen and judged(read(_negative(image), seen.detection, seen.face_in_square, both_ways=True))
+
+
 def refusal(prediction: Prediction | None, landmarks: Array | None, advice: str = "") -> NoFace:
     """The error for a face that was sought, or was marked by landmarks, and is not believed."""
     if landmarks is None:
@@ -61,18 +69,16 @@ def refusal(prediction: Prediction | None, landmarks: Array | None, advice: str 
 
 
 def require_no_slip(image: Array, prediction: Prediction | None, landmarks: Array | None) -> None:
-    """Refuse an (H, W) image, or its landmarks (5, 2), if undoing a usual slip shows a far likelier face."""
+    """Refuse an (H, W) image, or its landmarks (5, 2), if undoing a usual slip shows a likelier face."""
+    least = max(prediction.log_odds if prediction else 0, 0)
     rivals: list[Rival] = []
     if prediction is None or prediction.confidence < SURE:
-        rivals += _turned_pictures(image) if landmarks is None else _moved_landmarks(image, landmarks)
+        others = _turned_pictures(image) if landmarks is None else _moved_landmarks(image, landmarks)
+        rivals += [(slip, rival) for slip, rival in others if rival.log_odds > least + FAR_LIKELIER]
     with suppress(ValueError):  # a flatly lit negative can itself look sure, so this is always tried
-        advice = "The picture seems to be a negative. Invert it, and try again"
-        if landmarks is not None:
-            rivals.append((advice, look_at_landmarks(_negative(image), landmarks)))
-        elif prediction:
-            swapped = read(_negative(image), prediction.detection, prediction.face_in_square, both_ways=True)
-            rivals.append((advice, judged(swapped)))
-    least = max(prediction.log_odds if prediction else 0, 0) + FAR_LIKELIER
-    likely = [(rival.log_odds, slip) for slip, rival in rivals if rival.log_odds > least]
-    if likely:
-        raise refusal(prediction, landmarks, max(likely)[1])
+        swapped = _read_as_negative(image, prediction, landmarks)
+        if swapped and swapped.log_odds > least + LIKELIER:
+            rivals.append(("The picture seems to be a negative. Invert it, and try again", swapped))
+    if rivals:
+        advice, _ = max(rivals, key=lambda rival: rival[1].log_odds)
+        raise refusal(prediction, landmarks, advice)

@@ -17,6 +17,7 @@ MOST_LOOKS = 6  # for one face
 MOST_FACES = 200
 SURE = 0.98  # no other square is read after a prediction as likely as this
 
+FAR_CLEARER = np.log(20)  # log odds. With less, saving a group again could change who is chosen.
 IN_COMPANY = np.log(20)  # once one face is found, others are so many times likelier, as log odds
 
 
@@ -89,8 +90,9 @@ def evidence(picture: Array) -> float:
 
 
 def _is_rival(prediction: Prediction, best: Prediction) -> bool:
-    """A face that is believed gives way to a better account of the same pixels, but not to its neighbour."""
-    return best.confidence < BELIEVED or prediction.detection.is_near(best.detection, 0.4)
+    """A believed face gives way to a better account of the same pixels, or to a far clearer neighbour."""
+    is_far_clearer = prediction.log_odds > best.log_odds + FAR_CLEARER
+    return best.confidence < BELIEVED or is_far_clearer or prediction.detection.is_near(best.detection, 0.4)
 
 
 def all_faces(image: Array, main: Detection) -> Array:

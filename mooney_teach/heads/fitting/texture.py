@@ -45,7 +45,7 @@ def _sampled(canvas: Canvas, photo: Array) -> tuple[Array, Array]:
     inside = at_vertices(ndimage.distance_transform_edt(canvas.is_person(photo))) / SCALE
     # A glancing view smears the picture, and darkens it. But nostrils and lips are never seen any better.
     is_central = np.minimum(inside / 12 - 1, (45 - np.abs(head_model().chart[:, 0])) / 15).clip(0, 1)
-    facing = ((canvas.head.normals[:, 2] - 0.5 + 0.8 * is_central) / 0.3).clip(0, 1) ** 2
+    facing = ((canvas.head.normals[:, 2] - 0.6 + 0.9 * is_central) / 0.3).clip(0, 1) ** 2
     colours = np.column_stack([at_vertices(channel) for channel in np.moveaxis(extend(photo), -1, 0)])
     return colours, in_view * facing * ((inside - 1.5) / 3).clip(0, 1)
 

@@ -92,12 +92,9 @@ def test_correspondences_have_no_trap(lesson):
 
 
 def test_the_learners_fit_comes_nearer_the_truth_on_other_heads(lesson):
-    gains, (chain,) = [], cells(LESSONS[12], "chain")
-    for seed in range(30, 40):
-        names = lesson.as_run.names | {"show": lambda *_: None}
-        run_cell(chain.source.replace("view = 10,", f"view = {seed},"), names)
-        gains.append(np.subtract(*names["off"]))
-    assert is_above_zero(gains)
+    (chain,), names = cells(LESSONS[12], "chain"), lesson.as_run.names | {"show": lambda *_: None}
+    run_cell(chain.source.replace("= range(10),", "= range(30, 40),"), names)
+    assert is_above_zero(names["before"] - names["after"])
 
 
 def test_the_reader_sees_a_head_in_plain_black_and_its_doubt_is_about_its_error(lesson):
@@ -113,11 +110,10 @@ def test_the_reader_sees_a_head_in_plain_black_and_its_doubt_is_about_its_error(
     assert 0.5 < np.mean(ratios) < 2
 
 
-def test_each_stage_explains_the_blobs_better_and_none_perfectly(lesson):
-    fits = [
-        [ours.after_round(lesson.result_for(name), at).fit for at in (0, 3, 6)] for name in lesson.pictures
-    ]
-    assert np.all(np.diff(np.mean(fits, axis=0)) > 0) and np.max(fits) < 1
+def test_the_pixels_thin_the_red_most_and_some_stays(lesson):
+    red = [[numbers(lesson.fitting(name, at))[0] for at in (0, 3, 6)] for name in lesson.pictures]
+    start, by_the_reader, by_the_pixels = np.mean(red, axis=0)
+    assert by_the_reader - by_the_pixels > start - by_the_reader > 0 and np.min(red) > 0
 
 
 def test_other_heads_fit_about_as_well_and_differ(lesson):
@@ -125,13 +121,14 @@ def test_other_heads_fit_about_as_well_and_differ(lesson):
         assert other.fit > lesson.seen.fit - 0.1 and difference(other, lesson.seen) > 3
 
 
-def test_it_sees_nearly_all_the_sitters_upright_and_few_under_a_trick(lesson):
+def test_it_is_sure_of_the_sitters_upright_and_loses_most_under_a_trick(lesson):
     whites = [portrait(name).mooney(0.55, 2) for name in list(solvay_sitters())[::2]]
-    seen = {
-        name: np.mean([evidence(trick(white)) > 0 for white in whites])
-        for name, trick in lesson.TRICKS.items()
-    }
-    assert seen["upright"] > 0.85 and max(seen["negative"], seen["upside down"]) <= 0.4, seen
+    upright, *tricked = (
+        np.array([evidence(trick(one)) for one in whites]) for trick in lesson.TRICKS.values()
+    )
+    assert upright.min() > 2
+    for log_odds in tricked:
+        assert np.all(log_odds < upright) and np.median(log_odds) < 0
 
 
 def test_the_scoreboard(lesson):

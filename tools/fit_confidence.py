@@ -23,7 +23,7 @@ from scipy.special import expit
 from tqdm import tqdm
 from training.trials import is_right, trial
 
-from mooney_teach.heads.finding.confidence import BELIEVED, signs
+from mooney_teach.heads.finding.confidence import BELIEVED, clues
 from mooney_teach.heads.finding.search import best_prediction, candidates, looks
 from mooney_teach.support.arrays import Array
 from mooney_teach.support.threads import one_thread
@@ -33,11 +33,11 @@ WEIGHTS = Path(__file__).parents[1] / "mooney_teach" / "heads" / "data" / "confi
 
 @one_thread()
 def examples(number: int) -> list[dict[str, float]]:
-    """For each square of one picture: its signs, and whether it is right."""
+    """For each square of one picture: its clues, and whether it is right."""
     torch.set_num_threads(1)
     picture, truth = trial(number)
     seen = [one for squares in candidates(picture) for one in looks(picture, squares)]
-    return [signs(one) | {"bias": 1, "right": is_right(one, truth)} for one in seen]
+    return [clues(one) | {"bias": 1, "right": is_right(one, truth)} for one in seen]
 
 
 @one_thread()

@@ -14,7 +14,7 @@ from ..methods import reconstruct
 from ..support.arrays import Array, Mask
 from ..surfaces.shading import light_from
 
-__all__ = ["in_3d", "line_up", "make_experiment", "page_of", "puzzle", "score_sparse_face"]
+__all__ = ["around_the_face", "in_3d", "line_up", "make_experiment", "page_of", "puzzle", "score_sparse_face"]
 
 
 # Each is a sitter, and the share of the face that is black. In a cell, they would give the game away.
@@ -26,6 +26,15 @@ def puzzle(letter: str) -> tuple[str, Array, Mask]:
     sitter, black = PUZZLES[letter]
     photo = portrait(sitter)
     return solvay_sitters()[sitter][0], photo.image, photo.mooney(black, blur=2.4)
+
+
+def around_the_face(image: Array) -> Array:
+    """The part of a photograph (H, W) that runs from the hair to the neck of its main face."""
+    points = reconstruct(image).landmarks
+    eyes = points[:2].mean(axis=0)
+    size = np.linalg.norm(points[4] - eyes)  # from the eyes to the chin
+    left, top, right, bottom = np.r_[eyes - 0.9 * size, eyes + [0.9 * size, 1.4 * size]].clip(0).astype(int)
+    return image[top:bottom, left:right]
 
 
 def in_3d(title: str, head: WholeHead, paint: Array | None = None) -> go.Figure:
@@ -106,6 +115,13 @@ def score_sparse_face(white: Mask) -> float:
     white, photo = np.asarray(white), portrait(PUZZLES["B"][0])
     if white.shape != photo.image.shape or white.dtype != bool:
         raise ValueError("Give an array of True and False, of the same shape as `original`.")
-    if np.abs(reconstruct(white).landmarks - photo.landmarks).mean() > 15:
+    if not white.any() or np.mean(photo.image[white] > np.median(photo.image)) < 0.8:
+        raise ValueError(
+            "That is not a cut of `original`. Much of its white lies where the photograph is dark."
+        )
+    seen = reconstruct(white, check=False)
+    if seen.confidence < 0.5:
+        raise ValueError("The program no longer sees a face.")
+    if np.abs(seen.landmarks - photo.landmarks).mean() > 15:
         raise ValueError("The program sees a face, but not where this one is.")
     return curve_length(white)

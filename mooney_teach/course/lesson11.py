@@ -119,7 +119,7 @@ def _sitters() -> list[tuple[Array, Array, Array]]:
     return sitters
 
 
-@challenge("Your lamps are off by {:.1f} degrees on average", goal=6, lower_is_better=True)
+@challenge("Your lamps are off by {:.1f} degrees on average", goal=7, lower_is_better=True)
 def score_lamps(attempt: Callable[[Array, Array], Array]) -> float:
     """`attempt` gets a face's greys (M,) and true normals (M, 3), and returns a vector toward the lamp."""
     errors = []

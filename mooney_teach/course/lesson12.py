@@ -8,7 +8,7 @@ from scipy.special import expit
 
 from ..exercises import challenge, exercise
 from ..faces import solvay, solvay_sitters
-from ..heads.finding.confidence import confidence_weights, signs
+from ..heads.finding.confidence import clues, confidence_weights
 from ..heads.finding.finder import Detection
 from ..heads.finding.search import look
 from ..support.arrays import Array, Mask
@@ -16,7 +16,7 @@ from .scores import scoreboard
 from .toy import simulate, sitter, sketch
 
 __all__ = [
-    "confidence_weights", "score_finder", "scoreboard", "signs_of_a_face", "simulate", "sitter", "sketch",
+    "confidence_weights", "score_finder", "scoreboard", "clues_to_a_face", "simulate", "sitter", "sketch",
     "solvay_in_two_tones", "tiles",
 ]  # fmt: skip
 
@@ -138,6 +138,11 @@ def convolve(picture: Array, template: Array) -> Array:
     lambda: [
         (np.array([[1.0, 9, 8, 2, 7], [0, 3, 4, 5, 6]]), 2, 1),
         (np.random.default_rng(2).normal(size=(12, 14)), 5, 2),
+        (
+            -np.array([[2.0, 9], [3, 8], [4, 7], [6, 5]]),
+            2,
+            2,
+        ),  # scores below 0, and a runner-up just in reach
     ],
     [
         "`np.unravel_index(scores.argmax(), scores.shape)` is the row and column of the best.",
@@ -181,9 +186,9 @@ def solvay_in_two_tones() -> tuple[Mask, Array]:
     return blurred >= np.median(on_faces), middles
 
 
-def signs_of_a_face(picture: Array, x: float, y: float, span: float) -> dict[str, float]:
+def clues_to_a_face(picture: Array, x: float, y: float, span: float) -> dict[str, float]:
     """What the package's confidence rests on, for one square of a picture (H, W)."""
-    return signs(look(picture, Detection(x, y, span, roll=0)))
+    return clues(look(picture, Detection(x, y, span, roll=0)))
 
 
 def tiles(patches: Array, across: int) -> Array:

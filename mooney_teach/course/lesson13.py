@@ -7,9 +7,10 @@ from functools import cache
 import numpy as np
 import plotly.graph_objects as go
 from matplotlib import colormaps
+from matplotlib.colors import to_rgb
 from scipy import ndimage
 
-from ..display import Picture
+from ..display import RED, Picture
 from ..exercises import challenge, exercise
 from ..heads.finding.finder import Detection
 from ..heads.finding.layout import SPAN
@@ -261,9 +262,15 @@ def degrees_apart(first: Array, second: Array) -> float:
     return angular_error(ours, theirs, on_face(model.chart) & model.outside)
 
 
-def bare(title: str, vertices: Array) -> go.Figure:
-    """A head (V, 3) as clay."""
-    return head_figure(title, vertices, head_model().triangles, clay_colours(), light=light_from(-30, 25))
+def bare(title: str, vertices: Array, against: Array | None = None) -> go.Figure:
+    """A head (V, 3) as clay. Its face reddens where its normals differ from another's, fully at 15°."""
+    model, colours = head_model(), clay_colours()
+    if against is not None:
+        ours, theirs = vertex_normals(vertices, model.triangles), vertex_normals(against, model.triangles)
+        angles = np.degrees(np.arccos(np.sum(ours * theirs, axis=-1).clip(-1, 1)))
+        redness = on_face(model.chart) * (angles / 15).clip(0, 1) ** 2
+        colours = colours + redness[:, None] * (to_rgb(RED) - colours)
+    return head_figure(title, vertices, model.triangles, colours, light=light_from(-30, 25))
 
 
 @cache
@@ -308,7 +315,7 @@ def twelve_sitters() -> list[tuple[Mask, Array]]:
     return [(sitter(seed, truth), truth) for seed, truth in enumerate(angles)]
 
 
-@challenge("You found {:.0f} of the 12 yaws", goal=11)
+@challenge("You found {:.0f} of the 12 yaws", goal=10)
 def score_search(attempt: Callable[[Cost], Array]) -> float:
     """`attempt` gets a picture's cost, which it may ask of 100 guesses, and returns four angles."""
 
@@ -321,6 +328,6 @@ def score_search(attempt: Callable[[Cost], Array]) -> float:
                 raise ValueError("You tried more than 100 guesses for one picture.")
             return mismatch(sketch(guess), white)
 
-        return abs(attempt(cost)[0] - truth[0]) <= 10
+        return abs(attempt(cost)[0] - truth[0]) <= 5
 
     return sum(is_found(*case) for case in twelve_sitters())

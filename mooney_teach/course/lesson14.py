@@ -106,7 +106,7 @@ def curve_likelihood(threshold: float, width: float, exposure: Array, correct: M
 
 def _evidence() -> list[tuple[Array, Array]]:
     rng = np.random.default_rng(0)
-    return [(np.array([3.0, 1, 2]), np.array([0.0, 2])), (rng.normal(1, 1, 9), rng.normal(0, 1, 12))]
+    return [(np.array([3.0, 1, 2]), np.array([0.0, 2])), (rng.normal(-1, 1, 9), rng.normal(0, 1, 12))]
 
 
 exercise(

@@ -21,7 +21,10 @@ __all__ = [
 
 def _two_groups() -> list[tuple[Array, Array]]:
     rng = np.random.default_rng(0)
-    return [(rng.normal(9, 0.6, 30), rng.normal(6, 0.3, count)) for count in (30, 20)]
+    return [
+        (rng.normal(90, 50, 90), rng.normal(70, 20, 90)),
+        (rng.normal(90, 20, 200), rng.normal(60, 50, 90)),
+    ]
 
 
 @exercise(
@@ -35,8 +38,12 @@ def _two_groups() -> list[tuple[Array, Array]]:
         "each group is uncertain, so draw from both.": lambda first, second: gap_interval(
             0 * first + first.mean(), second
         ),
+        "each group is uncertain, so draw from the second too.": lambda first, second: gap_interval(
+            first, 0 * second + second.mean()
+        ),
     },
-    tolerance=0.012,
+    tolerance=0.11,
+    essence=lambda ends: (np.mean(ends), ends[1] - ends[0]),  # a 90% interval is a sixth narrower
 )
 def gap_interval(first: Array, second: Array) -> tuple[float, float]:
     rng = np.random.default_rng(0)
@@ -97,7 +104,7 @@ def with_bits(greys: Array, bits: int) -> Array:
 
 @exercise(
     lambda: [
-        (np.array([[1.0, 2], [1, 3], [9, 0], [1, 1]]),),
+        (np.array([[4.0, 2], [0, 3], [9, 0], [1, 1]]),),
         (np.random.default_rng(0).normal(size=(8, 5)),),
     ],
     ["Split the rows with `np.split(gains, 2)`.", "Take the `argmax` of the first half's mean."],

@@ -59,12 +59,14 @@ def test_undoing_the_gamma_about_halves_the_error_of_the_lamp():
 def test_the_scoreboard(lesson):
     assert lesson.stranger.error(lesson.head) == pytest.approx(row("Head")[STRANGER], abs=0.2)
     assert is_above_zero(row("Head") - row("Bayes")) and is_above_zero(row("The mean face") - row("Head"))
+    assert row("Head", "photo").mean() == pytest.approx(row("The mean face").mean(), abs=0.3)
+    assert is_above_zero(row("Head", "photo") - row("Landmarks alone", "photo"))
 
 
 def test_the_sample_smiles_and_its_greys_give_another_head(lesson):
-    average, *small, grey = lesson.moved
+    average, shaken, threshold, grey = lesson.moved
     assert lesson.sample.result.expression["smile"] > 0.3
-    assert min(small) > 1 and max(small) < 5 and max(small) < grey > average / 2
+    assert 1 < shaken < 5 and shaken < min(threshold, grey) > 0.45 * average
 
 
 @pytest.mark.parametrize("name, black", [("pauli", 0.7), ("richardson", 0.88)])

@@ -64,7 +64,10 @@ WRONG = {
         lambda W, *rest: (W * ours.loss_gradients(W, *rest)[0], ours.loss_gradients(W, *rest)[1])
     ],
     "convolve": [lambda picture, template: signal.correlate2d(picture, template.T, "valid")],
-    "best_places": [lambda scores, count, reach: by_sorting(scores, count, reach - 1)],
+    "best_places": [
+        lambda scores, count, reach: by_sorting(scores, count, reach - 1),
+        lambda scores, count, reach: ours.best_places(scores.clip(0), count, reach),
+    ],
 }
 
 
@@ -86,7 +89,7 @@ def test_plain_faces_are_alike_and_varied_ones_are_not(lesson):
 
 def test_the_small_example_needs_its_kink(lesson):
     W, w = np.column_stack([lesson.template, -lesson.template]), np.array([0.03, 0.03])
-    assert (lesson.face_chance(W, w, lesson.tried) > 0.9).tolist() == [True, True, False]
+    assert (lesson.face_chance(W, w, lesson.tried) > 0.9).tolist() == [True, True, False, True]
     assert np.allclose(lesson.tried @ W @ w, 0)
 
 
@@ -107,10 +110,9 @@ def test_with_other_heads_variety_still_closes_the_gap_and_beats_the_rival(lesso
 
 
 def test_the_package_finds_far_more_of_the_sitters_than_either_rival(lesson):
-    mine, edges, package = (
-        numbers(lesson.marked(one))[1] for one in [*lesson.places.values(), lesson.by_the_package]
-    )
-    assert mine >= 3 and max(mine, edges) + 8 < package >= 26
+    found = {name: numbers(lesson.marked(one))[1] for name, one in lesson.places.items()}
+    assert 3 <= found["all three"] < found["no poses"]
+    assert max(found.values()) + 8 < numbers(lesson.marked(lesson.by_the_package))[1] >= 26
 
 
 def test_the_confidence_takes_the_faces_and_refuses_the_rest(lesson):

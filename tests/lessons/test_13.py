@@ -81,9 +81,11 @@ def test_the_search_by_hand_can_be_won(lesson):
 
 def test_the_trap_is_a_local_minimum_that_faces_the_wrong_way(lesson):
     cost, trap = lesson.cost_of_two, lesson.trap
-    assert trap[0] > 5 and cost(trap) > 3 * cost([-50, -70])
+    assert trap[0] > 5 and cost(trap) > 3 * cost([-50, -20])
     assert min(map(cost, ours.neighbours(trap, 2))) >= cost(trap)
-    assert numbers(lesson.descent(-60, 40))[0] < 5 < numbers(lesson.descent(60, -60))[0]
+    floor, on_the_way = lesson.costs.min(axis=0), (lesson.angles > -50) & (lesson.angles < trap[0])
+    assert floor[on_the_way].max() > cost(trap) + 0.01  # so diagonal moves would not free it
+    assert numbers(lesson.descent(-60, 40))[0] < 50 * cost(trap) < numbers(lesson.descent(60, -60))[0]
 
 
 def test_correspondences_have_no_trap(lesson):

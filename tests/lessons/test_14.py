@@ -42,7 +42,10 @@ WRONG = {
     "curve_likelihood": [
         lambda threshold, width, *rest: curve_likelihood(threshold, width * np.log(10), *rest)
     ],
-    "roc_area": [lambda faces, foils: np.mean(faces[:, None] >= foils)],
+    "roc_area": [
+        lambda faces, foils: np.mean(faces[:, None] >= foils),
+        lambda faces, foils: max(ours.roc_area(faces, foils), ours.roc_area(foils, faces)),
+    ],
 }
 
 
@@ -62,10 +65,11 @@ def test_the_intervals_are_wide_but_honest(lesson):
 
 def test_the_models_evidence_is_high_only_near_upright(lesson):
     assert all(curve[-1] > max(0, *curve[:3]) for curve in lesson.curves.values())
+    assert lesson.ANGLES[np.mean([*lesson.curves.values()], axis=0).argmin()] == 90
 
 
 def test_texture_beats_chance_and_only_the_model_has_an_inversion_effect(lesson):
-    (upright, inverted), texture = lesson.areas.values()
+    (upright, inverted), texture = ([ours.roc_area(*both) for both in one] for one in lesson.said.values())
     assert upright > inverted + 0.15 and texture[0] == pytest.approx(texture[1]) and 0.55 < texture[0] < 0.85
 
 

@@ -27,7 +27,14 @@ RIGHT = {
     "with_bits": by_sorting,
     "honest_best": lambda g: (best := g[: len(g) // 2].sum(0).argmax(), g[len(g) // 2 :, best].mean()),
 }
+WRONG = {
+    "gap_interval": [
+        lambda a, b: tuple(stats.ttest_ind(a, b, equal_var=False).confidence_interval(0.9)),
+        lambda a, b: ours.gap_interval(a, np.resize(b, len(a))),
+    ],
+    "honest_best": [lambda g: (best := g[: len(g) // 2].max(0).argmax(), g[len(g) // 2 :, best].mean())],
+}
 
 
 class TestProjects(ExerciseChecks):
-    module, notebooks, right, wrong = ours, PROJECTS, RIGHT, {}
+    module, notebooks, right, wrong = ours, PROJECTS, RIGHT, WRONG

@@ -1,4 +1,4 @@
-"""The chance that a prediction is right: a logistic regression on a few signs of it.
+"""The chance that a prediction is right: a logistic regression on a few clues.
 
 `tools/fit_confidence.py` fits the weights, on simulated faces, scrambles, things and scenery.
 """
@@ -28,7 +28,7 @@ def _finders_odds(prediction: Prediction) -> float:
     return float(face_maps(small)["face"][4:6, 4:6].max()) if inside.any() else -10.0
 
 
-def signs(prediction: Prediction) -> dict[str, float]:
+def clues(prediction: Prediction) -> dict[str, float]:
     """What the confidence rests on."""
     return {
         "the finder's odds": _finders_odds(prediction),
@@ -41,12 +41,12 @@ def signs(prediction: Prediction) -> dict[str, float]:
 
 @cache
 def confidence_weights() -> dict[str, float]:
-    """A weight for each of the `signs`, and a "bias"."""
+    """A weight for each of the `clues`, and a "bias"."""
     return json.loads(files("mooney_teach").joinpath("heads/data/confidence.json").read_bytes())
 
 
 def judged(prediction: Prediction) -> Prediction:
     """A prediction that was read both ways, with its log odds of being right."""
     weights = confidence_weights()
-    log_odds = weights["bias"] + sum(weights[name] * sign for name, sign in signs(prediction).items())
+    log_odds = weights["bias"] + sum(weights[name] * clue for name, clue in clues(prediction).items())
     return replace(prediction, log_odds=log_odds)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .faces.frame import as_points
+from .faces.frame import as_points, checked_landmarks
 from .heads.finding.confidence import BELIEVED
 from .heads.finding.finder import Detection
 from .heads.finding.landmarks import look_at_landmarks
@@ -84,8 +84,10 @@ def reconstruct(
     direction = None if light is None else as_light(light)
     if method != "head":
         _require_in_front(direction, yaw=0)
-        if points is not None and not check:
-            return FRONTAL_METHODS[method](image, points, direction, **options)
+        if points is not None:
+            checked_landmarks(points)
+            if not check:
+                return FRONTAL_METHODS[method](image, points, direction, **options)
 
     prediction = _predict(image, points, check)
     if check and method != "head":

@@ -145,11 +145,10 @@ def test_no_simple_cue_tells_a_face_from_its_foil(default, cue):
 
 def test_a_foil_has_its_faces_straight_edge_against_the_padding(default, tmp_path):
     for number in range(1, 5):  # tall pictures on a white ground, so that the padding shows
-        Image.fromarray(~default.pictures[f"face/upright/above/head0{number}"][:, 26:166]).save(
-            tmp_path / f"{number}.png"
-        )
+        tall = default.pictures[f"face/upright/above/head0{number}"][:, 30:162]
+        Image.fromarray(np.pad(tall, ((0, 0), (4, 4)), constant_values=True)).save(tmp_path / f"{number}.png")
     for picture in make_experiment(stimuli=tmp_path).pictures.values():
-        assert not picture[:, :26].any() and picture[:, [26, 165]].mean() > 0.6
+        assert not picture[:, :26].any() and picture[:, [26, 165]].all()
 
 
 def test_a_seed_gives_the_same_head_again():

@@ -52,7 +52,8 @@ def lesson(studio, monkeypatch):
 
 def test_an_upload_gives_a_head_in_its_own_colours_with_no_clicks(studio):
     assert np.abs(studio.landmarks - HOPPER.landmarks).max() < 14
-    assert studio.result.method == "head" and studio.result.fit > 0.4
+    assert studio.result.method == "head" and studio.result.confidence > 0.9
+    assert studio.result.fit > max(studio.result.prior.fit, 0.3)
     red, _, blue = studio.crop.colours[studio.crop.face].mean(axis=0)
     assert red > 1.3 * blue
 
@@ -115,7 +116,8 @@ def test_a_failed_step_keeps_the_earlier_work(studio):
 def test_a_point_may_lie_beyond_the_edge(studio):
     studio.load(png(HOPPER.image[:230]))
     studio.move(4, 112, 250)
-    assert studio.landmarks[4, 1] == 250 and studio.result.fit > 0.4
+    assert studio.landmarks[4, 1] == 250 and studio.result.confidence > 0.9
+    assert studio.result.fit > max(studio.result.prior.fit, 0.3)
 
 
 def test_neither_a_sample_nor_an_undone_upload_loses_the_photograph(studio):

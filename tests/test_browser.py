@@ -330,6 +330,17 @@ def test_slides_have_headlines_notes_and_a_way_out_and_do_not_stick(browser, ser
     expect_slide("Three", ".jp-RenderedImage img")
     expect(opening.value.locator("body")).to_contain_text("Say this about Three.")
     assert notebook.demos.locator(".mt-text").text_content() == "Power 9"
+    page.keyboard.press("PageUp")  # as a clicker does
+    expect_slide("Two", ".mt-panels")
+    shown.locator(".noUi-base").click()
+    expect(shown.locator(".mt-text")).not_to_have_text("Power 9")
+    settle(shown)
+    clicked = shown.locator(".mt-text").text_content()
+    page.keyboard.press("ArrowLeft")  # after a click on its track, this is the slider's
+    expect(shown.locator(".mt-text")).not_to_have_text(clicked)
+    expect_slide("Two", ".mt-panels")
+    page.keyboard.press("PageDown")
+    expect_slide("Three", ".jp-RenderedImage img")
 
     notebook.command("docmanager:save")
     notebook.open(server, "deck.ipynb")

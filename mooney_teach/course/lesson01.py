@@ -37,8 +37,8 @@ def around_the_face(image: Array) -> Array:
     return image[top:bottom, left:right]
 
 
-def in_3d(title: str, head: WholeHead, paint: Array | None = None) -> go.Figure:
-    """A head, turned as it is in its picture. It is bare, unless it is given a picture (H, W) to wear."""
+def in_3d(title: str, head: WholeHead, paint: Array | None = None, degrees: float = 0) -> go.Figure:
+    """A head as its picture shows it, or from `degrees` aside. It is bare, or wears a picture (H, W)."""
     turn, light = head.pose.rotation.T, light_from(-25, 25) if paint is None else None
     vertices, centre = head.vertices @ turn, (0, 10, -35) @ turn
     return Mesh(
@@ -47,7 +47,7 @@ def in_3d(title: str, head: WholeHead, paint: Array | None = None) -> go.Figure:
         head.triangles,
         head.colours(paint),
         light=light,
-        degrees=0,
+        degrees=degrees,
         centre=centre,
         radius=145,
     )

@@ -26,6 +26,7 @@ def _scenes() -> list[tuple[Array, Array, tuple[float, float], int]]:
     return [
         (rng.choice([-1.0, 1], (4, 10)), np.array([[0, 1], [1, 4], [2, 8]]), (0.5, 1.5), 2),
         (rng.uniform(-1, 1, (13, 15)), corners, (4, 9), 5),  # some are exactly 2 and 6 pixels away
+        (rng.uniform(-1, 1, (12, 14)), corners, (3.5, 7.5), 4),
     ]
 
 

@@ -12,7 +12,7 @@ from ..classroom.experiment.analysis import conditions_of, scores
 from ..classroom.experiment.model import pictures_of
 from ..classroom.experiment.reading import Pool, is_simulated, read_folder
 from ..classroom.experiment.simulated import simulate
-from ..classroom.stimuli.texture import roc_area, texture_evidence
+from ..classroom.stimuli.texture import learnt_evidence, roc_area, texture_evidence
 from ..exercises import challenge, exercise
 from ..heads.finding.search import evidence
 from ..support.arrays import Array, Mask
@@ -20,8 +20,8 @@ from ..support.tables import mean_interval
 from .scores import scoreboard
 
 __all__ = [
-    "answers", "evidence", "mean_interval", "pairs_of", "pictures_of", "score_design", "scoreboard",
-    "texture_evidence", "the_class",
+    "answers", "evidence", "learnt_evidence", "mean_interval", "pairs_of", "pictures_of", "score_design",
+    "scoreboard", "texture_evidence", "the_class",
 ]  # fmt: skip
 
 

@@ -60,7 +60,7 @@ def scoreboard(lesson: int) -> None:
             if mean < worst:
                 axes.errorbar(mean, place + lift, xerr=half, fmt="o", color=colour, label=KINDS[kind])
             else:
-                axes.text(worst, place + 2 * lift, f"{mean:.0f}° →", color=colour, ha="right", va="center")
+                axes.text(worst, place + 2 * lift, f"{mean:.0f}° →  ", color=colour, ha="right", va="center")
         if number == lesson and place:
             means = [f"{errors.mean():.1f}° {KINDS[kind]}" for kind, errors in kinds.items()]
             said.append(f"{method}: {', and '.join(means)}.")

@@ -56,6 +56,9 @@ WRONG = {
     "labelled_patches": [
         partial(one_patch_at_a_time, far=36.01),
         partial(one_patch_at_a_time, far=4),
+        lambda picture, corners, face, side: one_patch_at_a_time(  # the middle, rounded down
+            picture, corners, np.add(face, (side - 1) / 2 % 1), side
+        ),
         lambda picture, corners, face, side: one_patch_at_a_time(
             picture.T, corners[:, ::-1], face[::-1], side
         ),
@@ -107,6 +110,11 @@ def test_with_other_heads_variety_still_closes_the_gap_and_beats_the_rival(lesso
 
     assert lesson.easy.mean() > 0.99 and found(False) < 0.35
     assert found(True) > lesson.shares["counting edges"] + 0.08
+
+
+def test_the_plain_finder_finds_faces_that_are_lit_from_the_right(lesson):
+    left, right = lesson.faces[lesson.hard].reshape(-1, 20, 2, 10).sum(axis=(1, 3)).T
+    assert np.mean(right > left) > 0.85
 
 
 def test_the_package_finds_far_more_of_the_sitters_than_either_rival(lesson):

@@ -68,9 +68,12 @@ def test_the_models_evidence_is_high_only_near_upright(lesson):
     assert lesson.ANGLES[np.mean([*lesson.curves.values()], axis=0).argmin()] == 90
 
 
-def test_texture_beats_chance_and_only_the_model_has_an_inversion_effect(lesson):
-    (upright, inverted), texture = ([ours.roc_area(*both) for both in one] for one in lesson.said.values())
+def test_texture_beats_chance_with_no_inversion_effect_and_layout_has_one(lesson):
+    (upright, inverted), texture, layout = (
+        [ours.roc_area(*both) for both in one] for one in lesson.said.values()
+    )
     assert upright > inverted + 0.15 and texture[0] == pytest.approx(texture[1]) and 0.55 < texture[0] < 0.85
+    assert layout[0] > layout[1] + 0.05
 
 
 @pytest.fixture

@@ -24,17 +24,26 @@ def texture(white: Mask) -> Array:
 
 
 def texture_evidence(faces: Sequence[Mask], foils: Sequence[Mask]) -> tuple[Array, Array]:
-    """The evidence (N,) for N faces and for their N foils, by ridge regression on all the other pairs."""
+    """The evidence (N,) for N faces and for their N foils, from their texture."""
     measures = np.array([[texture(white) for white in kind] for kind in (faces, foils)])
-    measures = (measures - measures.mean(axis=(0, 1))) / (measures.std(axis=(0, 1)) + 1e-9)
+    return learnt_evidence(measures, measures)
+
+
+def learnt_evidence(taught: Array, shown: Array) -> tuple[Array, Array]:
+    """The evidence (N,) for each pair that is shown, by ridge regression on all the others that are taught.
+
+    Both hold K measures (2, N, K) of N faces, and then of their foils.
+    """
+    taught, shown = (np.array([taught, shown]) - taught.mean(axis=(0, 1))) / (taught.std(axis=(0, 1)) + 1e-9)
+    count = taught.shape[1]
     evidence = []
-    for pair in range(len(faces)):
-        known = np.vstack(np.delete(measures, pair, axis=1))
-        known, labels = known - known.mean(axis=0), np.repeat([1, -1], len(faces) - 1)
+    for pair in range(count):
+        known = np.vstack(np.delete(taught, pair, axis=1))
+        known, labels = known - known.mean(axis=0), np.repeat([1, -1], count - 1)
         weights = np.linalg.solve(
             known.T @ known + 0.2 * len(known) * np.eye(known.shape[1]), known.T @ labels
         )
-        evidence.append(measures[:, pair] @ weights)
+        evidence.append(shown[:, pair] @ weights)
     return tuple(np.transpose(evidence))
 
 

@@ -62,13 +62,16 @@
       showSlide();
     }
 
-    const CLICKER = { PageDown: "deck:down", PageUp: "deck:up" };
+    const CLICKER = {
+      PageDown: { direction: "down", alternate: "forward" },
+      PageUp: { direction: "up", alternate: "back" },
+    };
     const isPresenting = () => document.body.classList.contains("mt-presenting");
     document.addEventListener("keydown", (event) => {
       if (!isPresenting() || !CLICKER[event.key]) return;
       event.preventDefault();
       event.stopPropagation(); // a slider would take these keys too
-      app.commands.execute(CLICKER[event.key]);
+      app.commands.execute("deck:go", CLICKER[event.key]);
     }, true);
     // A click on a slider's track does not focus it, so Left and Right would go to the deck.
     document.addEventListener("click", ({ target }) => {

@@ -14,7 +14,7 @@ from .heads.finding.finder import Detection
 from .heads.finding.landmarks import look_at_landmarks
 from .heads.finding.reader import Prediction
 from .heads.finding.refusing import refusal, require_no_slip
-from .heads.finding.search import all_faces, best_prediction, settled
+from .heads.finding.search import NoFace, all_faces, best_prediction, settled
 from .heads.method import head_for
 from .pictures.images import shrunk
 from .support.arrays import Array
@@ -84,12 +84,15 @@ def reconstruct(
     direction = None if light is None else as_light(light)
     if method != "head":
         _require_in_front(direction, yaw=0)
-        if points is not None:
-            checked_landmarks(points)
-            if not check:
-                return FRONTAL_METHODS[method](image, points, direction, **options)
+        if points is not None and not check:
+            return FRONTAL_METHODS[method](image, points, direction, **options)
 
-    prediction = _predict(image, points, check)
+    try:
+        prediction = _predict(image, points, check)
+    except NoFace:
+        if method != "head" and points is not None:
+            checked_landmarks(points)  # a fault in them is the likelier cause
+        raise
     if check and method != "head":
         _require_frontal(prediction.pose.yaw, prediction.pose.pitch, method)
     if method == "head":

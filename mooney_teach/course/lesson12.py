@@ -139,11 +139,8 @@ def convolve(picture: Array, template: Array) -> Array:
     lambda: [
         (np.array([[1.0, 9, 8, 2, 7], [0, 3, 4, 5, 6]]), 2, 1),
         (np.random.default_rng(2).normal(size=(12, 14)), 5, 2),
-        (
-            -np.array([[2.0, 9], [3, 8], [4, 7], [6, 5]]),
-            2,
-            2,
-        ),  # scores below 0, and a runner-up just in reach
+        # Scores below 0, with a runner-up that is just in reach.
+        (-np.array([[2.0, 9], [3, 8], [4, 7], [6, 5]]), 2, 2),
     ],
     [
         "`np.unravel_index(scores.argmax(), scores.shape)` is the row and column of the best.",

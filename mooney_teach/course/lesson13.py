@@ -21,7 +21,7 @@ from ..heads.pose import Camera, Pose
 from ..heads.result import WholeHead
 from ..support.arrays import Array, Mask
 from ..surfaces.raster import vertex_normals
-from ..surfaces.shading import angular_error, light_from
+from ..surfaces.shading import angle_between, angular_error, light_from
 from .common import head_figure, laid_over, solid
 from .scores import scoreboard, the_stranger
 from .toy import plain_person, sitter, sketch
@@ -267,7 +267,7 @@ def bare(title: str, vertices: Array, against: Array | None = None) -> go.Figure
     model, colours = head_model(), clay_colours()
     if against is not None:
         ours, theirs = vertex_normals(vertices, model.triangles), vertex_normals(against, model.triangles)
-        angles = np.degrees(np.arccos(np.sum(ours * theirs, axis=-1).clip(-1, 1)))
+        angles = angle_between(ours, theirs)
         redness = on_face(model.chart) * (angles / 15).clip(0, 1) ** 2
         colours = colours + redness[:, None] * (to_rgb(RED) - colours)
     return head_figure(title, vertices, model.triangles, colours, light=light_from(-30, 25))

@@ -66,7 +66,7 @@ def test_the_scoreboard(lesson):
 def test_the_sample_smiles_and_its_greys_give_another_head(lesson):
     average, shaken, threshold, grey = lesson.moved
     assert lesson.sample.result.expression["smile"] > 0.3
-    assert 1 < shaken < 5 and shaken < min(threshold, grey) > 0.45 * average
+    assert 1 < shaken < 5 and shaken < min(threshold, grey) > 0.45 * average and grey > average / 2
 
 
 @pytest.mark.parametrize("name, black", [("pauli", 0.7), ("richardson", 0.88)])

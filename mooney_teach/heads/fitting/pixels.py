@@ -95,9 +95,8 @@ def grey_rows(guess: Guess, prediction: Prediction) -> Rows:
     toward = strengths[0] * reached[pixels][:, None] * guess.light + strengths[2:]
     by_turning = points.turning((by_light * toward)[:, None])[:, 0]
     by_head = by_turning + _by_sliding(predicted, points, pixels)
-    lamp = (
-        max(strengths[0], 0) * reached[pixels][:, None]
-    )  # a lamp that darkens would be steered to the shade
+    # A lamp of negative strength would be steered toward the shade.
+    lamp = max(strengths[0], 0) * reached[pixels][:, None]
     by_angles = by_light * lamp * (points.normals @ light_turns(guess.angles))
     by_paint = predicted[pixels][:, None] / gamma * points.mixed(drawn.paint_modes)
     jacobian = np.hstack([by_head, by_angles, 0 * by_light, by_paint], dtype=np.float32)
